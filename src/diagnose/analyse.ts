@@ -4,7 +4,7 @@ import type { Environment } from "../environment/facts.js";
 import type { ConfigDump } from "../logs/dumps/config.js";
 import { readVersionDumps } from "../logs/dumps/versions.js";
 import type { LogSummary } from "../logs/read-log.js";
-import type { FoundLogs } from "../logs/sources/index.js";
+import type { FoundLogs } from "../sources/index.js";
 import { counted } from "../text/words.js";
 import { weighEarlierRuns } from "./compare/earlier.js";
 import { credentialFindings, scrubbed, withoutSecrets } from "./credentials.js";

@@ -1,4 +1,4 @@
-import { type FoundLogs, findLogs, memorySource } from "../logs/sources/index.js";
+import { type FoundLogs, findLogs, memorySource } from "../sources/index.js";
 import { type Analysis, analyse, conclude, type DiagnoseOptions } from "./analyse.js";
 import { configEvidence } from "./config-evidence.js";
 import type { Diagnosis } from "./result.js";

@@ -1,8 +1,8 @@
 import { InputError } from "../errors.js";
 import { Lexicon } from "../logs/lexicon.js";
 import { type LogSummary, summariseLog } from "../logs/read-log.js";
-import type { LogSource } from "../logs/sources/index.js";
 import { signatureVocabulary } from "../signatures/vocabulary.js";
+import type { LogSource } from "../sources/index.js";
 
 /** What came of one log. A refusal is the message of an InputError. */
 export type Reading = { index: number; summary: LogSummary } | { index: number; refusal: string };

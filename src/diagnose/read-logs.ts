@@ -1,7 +1,7 @@
 import { InputError } from "../errors.js";
 import { defaultJobs, mostThreads } from "../jobs.js";
 import { type LogSummary, withRotations } from "../logs/read-log.js";
-import type { LogSource, SkippedFile } from "../logs/sources/index.js";
+import type { LogSource, SkippedFile } from "../sources/index.js";
 import { LogQueue, type Reading } from "./log-queue.js";
 
 /** `fraction` is the share of the work that is done, where the total is known. */

@@ -1,10 +1,10 @@
 // `diagnose --job`: finds a Slurm job's output, and reads it together with Slurm's record.
 import { isAbsolute, relative } from "node:path";
 import { InputError } from "../errors.js";
-import { type FoundLogs, findLogs } from "../logs/sources/index.js";
 import { jobRecords } from "../slurm/jobs.js";
 import { isNamedFor, outputOf } from "../slurm/output-files.js";
 import type { JobFacts, JobRecord } from "../slurm/record.js";
+import { type FoundLogs, findLogs } from "../sources/index.js";
 import { clipped, counted } from "../text/words.js";
 import { type Analysis, analyse, conclude, type DiagnoseOptions } from "./analyse.js";
 import { configEvidence } from "./config-evidence.js";

@@ -1,4 +1,4 @@
-import type { LineBlock } from "../text/line-scanner.js";
+import type { LineBlock } from "../scan/line-scanner.js";
 import { FLAG } from "./lexicon.js";
 import type { RunReader } from "./run-reader.js";
 import type { RunSplitter } from "./run-splitter.js";

@@ -1,5 +1,5 @@
 import { SECRET_KEYWORDS, SECRET_WORDS } from "../redact/keywords.js";
-import { type Keyword, KeywordAutomaton } from "../text/automaton.js";
+import { type Keyword, KeywordAutomaton } from "../scan/automaton.js";
 import { BANNER_KEYWORDS } from "./banners.js";
 import { CONFIG_DUMP_KEYWORDS } from "./dumps/config.js";
 import { VERSION_KEYWORDS } from "./dumps/versions.js";

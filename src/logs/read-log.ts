@@ -1,9 +1,9 @@
-import { LineScanner } from "../text/line-scanner.js";
+import { LineScanner } from "../scan/line-scanner.js";
+import { type LogSource, readLog } from "../sources/index.js";
 import { BlockReader } from "./block-reader.js";
 import type { Lexicon } from "./lexicon.js";
 import { RunSplitter, type Runs } from "./run-splitter.js";
 import type { Credentials } from "./secret-watch.js";
-import { type LogSource, readLog } from "./sources/index.js";
 
 /** All that is kept of one log. Its size does not depend on the log's. */
 export interface LogSummary extends Runs {

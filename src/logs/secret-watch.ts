@@ -1,6 +1,6 @@
 import { Redactor } from "../redact/redactor.js";
 import { speakerOf } from "../redact/seams.js";
-import type { LineBlock } from "../text/line-scanner.js";
+import type { LineBlock } from "../scan/line-scanner.js";
 import { Allowance } from "./skim/allowance.js";
 
 /** The credentials in a log. `values` must never reach a result. */

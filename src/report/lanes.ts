@@ -6,7 +6,7 @@ import { rosterOf, unseenRanks } from "../diagnose/hangs/roster.js";
 import { remarksOn } from "../diagnose/remarks.js";
 import { liveFailures } from "../diagnose/timeline.js";
 import { NO_ORIGIN } from "../logs/record.js";
-import { EMPTY } from "../logs/sources/index.js";
+import { EMPTY } from "../sources/index.js";
 import type { Lane, LaneRole } from "./result.js";
 
 /** A stray number in a log can claim any number of ranks. */

@@ -5,13 +5,13 @@ import { redactorFor } from "../diagnose/credentials.js";
 import { analyseFully } from "../diagnose/diagnose.js";
 import { InputError } from "../errors.js";
 import { NO_ORIGIN } from "../logs/record.js";
-import { findLogs, type LogSource, readLog } from "../logs/sources/index.js";
-import { Spool } from "../logs/sources/spool.js";
-import { steadySource } from "../logs/sources/steady.js";
 import { NAME_KEYWORDS } from "../redact/keywords.js";
 import type { Redactor } from "../redact/redactor.js";
-import { KeywordAutomaton } from "../text/automaton.js";
-import { type LineBlock, LineScanner } from "../text/line-scanner.js";
+import { KeywordAutomaton } from "../scan/automaton.js";
+import { type LineBlock, LineScanner } from "../scan/line-scanner.js";
+import { findLogs, type LogSource, readLog } from "../sources/index.js";
+import { Spool } from "../sources/spool.js";
+import { steadySource } from "../sources/steady.js";
 import { COMMAND_KEYWORDS, commandIn, type PlacedCommand } from "./command.js";
 import { recordOf } from "./setup.js";
 

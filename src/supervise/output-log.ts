@@ -1,9 +1,9 @@
 import { closeSync, openSync, renameSync, statSync, writeFileSync, writeSync } from "node:fs";
-import { probe } from "../logs/sources/collection.js";
-import { NotALog } from "../logs/sources/source.js";
-import { fileSource } from "../logs/sources/walk.js";
 import { REDACTED } from "../redact/redactor.js";
 import { PRIVATE_FILE } from "../runs/write.js";
+import { probe } from "../sources/collection.js";
+import { NotALog } from "../sources/source.js";
+import { fileSource } from "../sources/walk.js";
 import { cleaned } from "../text/clean.js";
 import { printable } from "../text/printable.js";
 import { attempted } from "./job/processes.js";

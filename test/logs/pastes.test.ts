@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { diagnoseText } from "../../src/index.js";
-import { essence, LAB_LOGS } from "./sources/lab.js";
+import { essence, LAB_LOGS } from "../sources/lab.js";
 
 const CLEAN = new Map();
 const linesOf = (text) => text.replace(/\n$/, "").split("\n");

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { redactStream } from "../../src/redact/stream.js";
-import { FORMS } from "../logs/sources/forms.js";
+import { FORMS } from "../sources/forms.js";
 import { BIN, firstfault } from "../support/cli.js";
 import { folderWith } from "../support/folder.js";
 import { hex } from "./samples.js";

@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { relative } from "node:path";
 import { expect, test } from "vitest";
 import { diagnose } from "../../src/index.js";
-import { findLogs } from "../../src/logs/sources/index.js";
-import { redactLog } from "../../src/logs/sources/redact-log.js";
-import { essence, folderOfOneAge, LAB_RUNS } from "../logs/sources/lab.js";
+import { findLogs } from "../../src/sources/index.js";
+import { redactLog } from "../../src/sources/redact-log.js";
+import { essence, folderOfOneAge, LAB_RUNS } from "../sources/lab.js";
 
 async function redacted(path) {
   let text = "";

@@ -1,7 +1,7 @@
 import { isatty } from "node:tty";
 import type { Command } from "commander";
 import { InputError } from "../../errors.js";
-import type { RedactedLog } from "../../logs/sources/redact-log.js";
+import type { RedactedLog } from "../../sources/redact-log.js";
 import { printable } from "../../text/printable.js";
 import { counted, listed } from "../../text/words.js";
 import { printLines } from "../output.js";
@@ -35,7 +35,7 @@ function summary({ secrets, users, hosts, addresses, emails }: RedactedLog): str
 
 async function redact(path: string | undefined): Promise<void> {
   if (path === undefined && isatty(0)) throw new InputError("name a log, or pipe one in");
-  const { redactLog } = await import("../../logs/sources/redact-log.js");
+  const { redactLog } = await import("../../sources/redact-log.js");
   const status = new StatusLine();
   // On a terminal the text itself shows the second pass going on.
   const onProgress = (fraction: number): void =>

@@ -3,7 +3,7 @@ import type { Evidence } from "../../causes/evidence.js";
 import type { DumpedConfig } from "../../config/dump.js";
 import type { Environment } from "../../environment/facts.js";
 import { readVersionDumps } from "../../logs/dumps/versions.js";
-import { type FoundLogs, findLogs } from "../../logs/sources/index.js";
+import { type FoundLogs, findLogs } from "../../sources/index.js";
 import { type Analysis, analyse, type DiagnoseOptions, evidenceOf } from "../analyse.js";
 import type { ResolvedPart } from "../event.js";
 import type { Judgement } from "../judge.js";

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { EMPTY, type FoundLogs } from "../../logs/sources/index.js";
+import { EMPTY, type FoundLogs } from "../../sources/index.js";
 import { judge } from "../judge.js";
 import type { OnProgress } from "../read-logs.js";
 import type { Timeline } from "../timeline.js";

@@ -1,4 +1,4 @@
-import type { LineBlock } from "../../text/line-scanner.js";
+import type { LineBlock } from "../../scan/line-scanner.js";
 import { FLAG } from "../lexicon.js";
 import { stripPrefixes } from "../prefixes.js";
 import { reportsNonFinite } from "../progress/nan-watch.js";

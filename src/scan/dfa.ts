@@ -1,4 +1,4 @@
-import { grown } from "./typed-arrays.js";
+import { grown } from "../text/typed-arrays.js";
 
 // A row holds the state's first match, then one entry for each column.
 const MATCH_CELL = 0;

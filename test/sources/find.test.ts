@@ -3,9 +3,9 @@ import { chmodSync, linkSync, readFileSync, symlinkSync, writeFileSync } from "n
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { InputError } from "../../../src/errors.js";
-import { EMPTY, findLogs } from "../../../src/logs/sources/index.js";
-import { folderWith } from "../../support/folder.js";
+import { InputError } from "../../src/errors.js";
+import { EMPTY, findLogs } from "../../src/sources/index.js";
+import { folderWith } from "../support/folder.js";
 import { docker, notebook, search, zstdFrame } from "./forms.js";
 
 const LOG = "2025-01-01 10:00:00 INFO step 1\n";

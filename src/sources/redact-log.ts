@@ -1,5 +1,5 @@
-import { InputError } from "../../errors.js";
-import { type RedactionSummary, redactStream } from "../../redact/stream.js";
+import { InputError } from "../errors.js";
+import { type RedactionSummary, redactStream } from "../redact/stream.js";
 import { findLogs } from "./find.js";
 import { readLog } from "./read.js";
 import type { LogSource } from "./source.js";

@@ -1,8 +1,8 @@
+import { copyInto } from "../text/typed-arrays.js";
 import type { KeywordAutomaton } from "./automaton.js";
 import { LineTable } from "./line-table.js";
 import { type ScanRequest, ScanThread } from "./scan-thread.js";
 import { type BlockText, SegmentFinder, type Segments } from "./segments.js";
-import { copyInto } from "./typed-arrays.js";
 
 /** The blocks that may be under way at once. */
 const SLOTS = 4;

@@ -1,8 +1,8 @@
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
 import { assetPath } from "../assets.js";
+import { sharedArray } from "../text/typed-arrays.js";
 import type { Keyword } from "./automaton.js";
 import type { BlockText, Segments } from "./segments.js";
-import { sharedArray } from "./typed-arrays.js";
 
 export interface ScanThreadData {
   keywords: readonly Keyword[];

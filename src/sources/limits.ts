@@ -1,4 +1,4 @@
-import { grouped } from "../../text/words.js";
+import { grouped } from "../text/words.js";
 import { NotALog } from "./source.js";
 
 // docs/inputs.md lists these.

@@ -1,4 +1,4 @@
-import { fileError } from "../../errors.js";
+import { fileError } from "../errors.js";
 import { storedBytes } from "./chunks.js";
 import type { LogSource } from "./source.js";
 import type { Spool } from "./spool.js";

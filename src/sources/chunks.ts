@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { errorCode } from "../../errors.js";
-import { asBuffer } from "../../text/typed-arrays.js";
+import { errorCode } from "../errors.js";
+import { asBuffer } from "../text/typed-arrays.js";
 import type { Chunks, Origin } from "./source.js";
 
 // Small enough to stay in the processor's cache until the scanner has copied it.

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { InputError, reasonFor } from "../../errors.js";
+import { InputError, reasonFor } from "../errors.js";
 import { MOST_LOGS, tooMany } from "./limits.js";
 import { isNamedLikeDump, type NameKind } from "./names.js";
 import { openLog } from "./read.js";

@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { type BigIntStats, type Dirent, existsSync, opendirSync, realpathSync, statSync } from "node:fs";
 import { sep } from "node:path";
-import { fileError, InputError, reasonFor } from "../../errors.js";
-import { decodeLine } from "../../text/clean.js";
-import { counted } from "../../text/words.js";
+import { fileError, InputError, reasonFor } from "../errors.js";
+import { decodeLine } from "../text/clean.js";
+import { counted } from "../text/words.js";
 import type { Collection } from "./collection.js";
 import { MOST_FOLDERS, tooMany } from "./limits.js";
 import { byName, isToolFolder, kindOfName } from "./names.js";

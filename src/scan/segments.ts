@@ -1,8 +1,8 @@
+import { cleanedInPlace, withoutPastedColours } from "../text/clean.js";
+import { asBuffer, grown, sharedArray } from "../text/typed-arrays.js";
 import { COLOURED } from "./automaton.js";
-import { cleanedInPlace, withoutPastedColours } from "./clean.js";
 import { ROUND } from "./line-ends.js";
 import { type LineTable, UNKNOWN } from "./line-table.js";
-import { asBuffer, grown, sharedArray } from "./typed-arrays.js";
 
 const LF = 10;
 

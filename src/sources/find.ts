@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename } from "node:path";
-import { fileError, InputError } from "../../errors.js";
+import { fileError, InputError } from "../errors.js";
 import { Collection, isDump, probe } from "./collection.js";
 import { nameBeforeRotation, withRotationsJoined } from "./rotation.js";
 import { EMPTY, type FoundLogs, type LogSource, NotALog } from "./source.js";

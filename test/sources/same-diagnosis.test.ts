@@ -3,9 +3,9 @@ import { relative } from "node:path";
 import { gzipSync } from "node:zlib";
 import { pack } from "tar-stream";
 import { expect, test } from "vitest";
-import { diagnose, diagnoseText } from "../../../src/index.js";
-import { findLogs } from "../../../src/logs/sources/index.js";
-import { folderWith } from "../../support/folder.js";
+import { diagnose, diagnoseText } from "../../src/index.js";
+import { findLogs } from "../../src/sources/index.js";
+import { folderWith } from "../support/folder.js";
 import { docker, FORMS } from "./forms.js";
 import { essence, folderOfOneAge, LAB_LOGS, LAB_RUNS, SAVED_AT } from "./lab.js";
 

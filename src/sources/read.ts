@@ -1,5 +1,5 @@
-import { fileError } from "../../errors.js";
-import { utf16Of } from "../../text/encoding.js";
+import { fileError } from "../errors.js";
+import { utf16Of } from "../text/encoding.js";
 import { peek, storedBytes } from "./chunks.js";
 import { documentFormOf, documentOutput } from "./documents.js";
 import { checkExpansion } from "./limits.js";

@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import { findLogs, readLog } from "../../../src/logs/sources/index.js";
+import { findLogs, readLog } from "../../src/sources/index.js";
 
 /** A zstd frame of uncompressed blocks (RFC 8878). Real compression is covered by test/fixtures/forms. */
 export function zstdFrame(bytes, blockSize = 1000) {

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, utimesSync } from "node:fs";
-import { folderWith } from "../../support/folder.js";
+import { folderWith } from "../support/folder.js";
 
 const LAB = "test/fixtures/lab";
 

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
-import { KeywordAutomaton } from "../../src/text/automaton.js";
-import { LineScanner } from "../../src/text/line-scanner.js";
-import { LineTable } from "../../src/text/line-table.js";
+import { KeywordAutomaton } from "../../src/scan/automaton.js";
+import { LineScanner } from "../../src/scan/line-scanner.js";
+import { LineTable } from "../../src/scan/line-table.js";
 
 const [ERROR, LOSS, NAN, PAGING] = [1, 2, 4, 8];
 const automaton = new KeywordAutomaton([

@@ -1,4 +1,4 @@
-import { PASTED_COLOUR_STARTS } from "./clean.js";
+import { PASTED_COLOUR_STARTS } from "../text/clean.js";
 import { Dfa, NO_MATCH } from "./dfa.js";
 import { BETWEEN_WORDS, WholeWords } from "./whole-words.js";
 

@@ -1,6 +1,6 @@
 import { createGunzip, createInflateRaw } from "node:zlib";
-import { NO_ROOM_FOR_WASM } from "../../address-space.js";
-import { errorCode } from "../../errors.js";
+import { NO_ROOM_FOR_WASM } from "../address-space.js";
+import { errorCode } from "../errors.js";
 import type { Chunks } from "./source.js";
 
 const CUT_SHORT = "the compressed data is cut short; read as far as it goes";

@@ -1,5 +1,5 @@
+import { asBuffer } from "../text/typed-arrays.js";
 import type { Segments } from "./segments.js";
-import { asBuffer } from "./typed-arrays.js";
 
 /**
  * A run of segments, valid only during the scanner's callback. A segment ends at \n, \r\n or a lone \r. Blank lines

@@ -1,7 +1,7 @@
 import { closeSync, mkdtempSync, openSync, rmSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { InputError, reasonFor } from "../../errors.js";
+import { InputError, reasonFor } from "../errors.js";
 import type { Origin } from "./source.js";
 
 function inTemporaryFolder<T>(work: () => T): T {

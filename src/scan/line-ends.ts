@@ -1,4 +1,4 @@
-import { copyInto } from "./typed-arrays.js";
+import { copyInto } from "../text/typed-arrays.js";
 
 export const MOST_ROWS = 48 << 10;
 /**

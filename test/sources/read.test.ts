@@ -3,9 +3,9 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { InputError } from "../../../src/errors.js";
-import { findLogs, memorySource, readLog } from "../../../src/logs/sources/index.js";
-import { folderWith } from "../../support/folder.js";
+import { InputError } from "../../src/errors.js";
+import { findLogs, memorySource, readLog } from "../../src/sources/index.js";
+import { folderWith } from "../support/folder.js";
 import { docker, FORMS, notebook, TIME, textOf, zstdFrame } from "./forms.js";
 
 const STEPS = Array.from({ length: 20_000 }, (_, step) => `step ${step} loss 0.${step % 97}\n`).join("");
