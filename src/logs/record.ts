@@ -1,17 +1,7 @@
 import type { Phase } from "../causes/evidence.js";
+import type { Origin } from "../text/prefixes.js";
 
-/** Who printed a line. These are four different things, and a log shows any subset of them. */
-export interface Origin {
-  /** The global rank. */
-  rank: number | null;
-  /** The rank among the processes of one launcher. */
-  localRank: number | null;
-  /** The task of srun or mpirun: a rank, or a whole node when each task is a launcher. */
-  task: number | null;
-  host: string | null;
-}
-
-export const NO_ORIGIN: Origin = { rank: null, localRank: null, task: null, host: null };
+export { NO_ORIGIN, type Origin } from "../text/prefixes.js";
 
 /** How far the run had come when a line was printed. */
 export interface Moment {

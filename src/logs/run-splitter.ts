@@ -1,7 +1,7 @@
+import { stripPrefixes, type Unprefixed } from "../text/prefixes.js";
 import { type Banner, bannerOf } from "./banners.js";
 import { isOtherRanks, joined, withLateStepsFirst } from "./late-output.js";
 import { FLAG, type Lexicon } from "./lexicon.js";
-import { stripPrefixes, type Unprefixed } from "./prefixes.js";
 import { type Line, shapeOf } from "./record.js";
 import { PASTED_LINES, type Run, RunReader } from "./run-reader.js";
 import { logicalLines } from "./unglue.js";

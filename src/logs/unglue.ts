@@ -1,5 +1,5 @@
 import { matchesIn } from "../text/matches.js";
-import { stripPrefixes, type Unprefixed } from "./prefixes.js";
+import { stripPrefixes, type Unprefixed } from "../text/prefixes.js";
 import { ERROR_NAME } from "./stacks/exception-line.js";
 
 const LINE_START = new RegExp(

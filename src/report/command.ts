@@ -1,5 +1,5 @@
 // The command of a run, where a launcher or a shell printed it.
-import { stripPrefixes } from "../logs/prefixes.js";
+import { stripPrefixes } from "../text/prefixes.js";
 import { clipped, shellWord } from "../text/words.js";
 
 interface PrintedCommand {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { fileOrigin } from "../../src/logs/file-origin.js";
-import { stripPrefixes } from "../../src/logs/prefixes.js";
+import { stripPrefixes } from "../../src/text/prefixes.js";
 
 test.each([
   ["[rank3]: ", { rank: 3 }],

@@ -1,6 +1,6 @@
 import type { LineBlock } from "../../scan/line-scanner.js";
+import { stripPrefixes } from "../../text/prefixes.js";
 import { FLAG } from "../lexicon.js";
-import { stripPrefixes } from "../prefixes.js";
 import { reportsNonFinite } from "../progress/nan-watch.js";
 import { rankNamedIn } from "../progress/progress-line.js";
 import type { RunSplitter } from "../run-splitter.js";

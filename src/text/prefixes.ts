@@ -1,4 +1,17 @@
-import { NO_ORIGIN, type Origin } from "./record.js";
+// What launchers, schedulers and log collectors put before a line.
+
+/** Who printed a line. These are four different things, and a log shows any subset of them. */
+export interface Origin {
+  /** The global rank. */
+  rank: number | null;
+  /** The rank among the processes of one launcher. */
+  localRank: number | null;
+  /** The task of srun or mpirun: a rank, or a whole node when each task is a launcher. */
+  task: number | null;
+  host: string | null;
+}
+
+export const NO_ORIGIN: Origin = { rank: null, localRank: null, task: null, host: null };
 
 export interface Unprefixed {
   text: string;
