@@ -55,9 +55,9 @@ function gzipped(healthy) {
   return [ripgrep("-z", `${path}.gz`), diagnose(`${path}.gz`)];
 }
 
-function oneFile(healthy, size, jobs) {
+function oneFile(healthy, size) {
   writeLog(path, healthy, size, CRASH);
-  return [ripgrep(path), diagnose(path, "--jobs", `${jobs}`)];
+  return [ripgrep(path), diagnose(path)];
 }
 
 function manyFiles(jobs) {
@@ -87,9 +87,7 @@ function compareLongLogs() {
     compare(name, () => writeLog(path, next, BYTES, `\n${CRASH}`), endsInCrash);
   for (const [name, next] of Object.entries(FLOODS)) compare(`flood of ${name}`, () => writeLog(path, next, BYTES));
   compare("gzip", () => gzipped(healthy), endsInCrash);
-  compare("healthy runs, --jobs 2", () => oneFile(healthy, BYTES, 2), endsInCrash);
-  for (const jobs of [1, 2])
-    compare(`ten times the size, --jobs ${jobs}`, () => oneFile(healthy, 10 * BYTES, jobs), endsInCrash);
+  compare("ten times the size", () => oneFile(healthy, 10 * BYTES), endsInCrash);
   for (const jobs of [1, 2]) compare(`${FILES} files, --jobs ${jobs}`, () => manyFiles(jobs), endsInCrash);
 }
 

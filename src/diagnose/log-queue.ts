@@ -11,8 +11,6 @@ export type Reading = { index: number; summary: LogSummary } | { index: number; 
 export interface QueueState {
   logs: readonly LogSource[][];
   detail: number;
-  /** The index of the log that gets a second thread. */
-  sharedLog: number | null;
   counters: BigInt64Array;
 }
 
@@ -25,9 +23,9 @@ let lexicon: Lexicon | undefined;
 export class LogQueue {
   constructor(readonly state: QueueState) {}
 
-  static of(logs: readonly LogSource[][], detail: number, sharedLog: number | null): LogQueue {
+  static of(logs: readonly LogSource[][], detail: number): LogQueue {
     const counters = new BigInt64Array(new SharedArrayBuffer(2 * BigInt64Array.BYTES_PER_ELEMENT));
-    return new LogQueue({ logs, detail, sharedLog, counters });
+    return new LogQueue({ logs, detail, counters });
   }
 
   get bytesRead(): number {
@@ -51,9 +49,8 @@ export class LogQueue {
       Atomics.add(this.state.counters, BYTES_READ, BigInt(bytes));
       onBytes?.(log.at(-1)?.name ?? "");
     };
-    const plan = { detail: this.state.detail, isShared: index === this.state.sharedLog };
     try {
-      return { index, summary: await summariseLog(log, lexicon, plan, count) };
+      return { index, summary: await summariseLog(log, lexicon, this.state.detail, count) };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       return { index, refusal: error.message };

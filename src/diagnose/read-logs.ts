@@ -14,21 +14,10 @@ const BYTES_FOR_EACH_LOG = 200e3;
 /** Up to this size, all logs are read in full detail. Above it they share the detail of two. */
 const SMALL_TOTAL = 32e6;
 const LEAST_DETAIL = 1 / 32;
-/** On a shorter log a second thread saves little time, and costs a third more CPU. */
-const BYTES_TO_PAY_FOR_SHARING = 1e9;
-/** Even when threads are asked for: a shorter log is read before one has started. */
-const LEAST_BYTES_TO_SHARE = 8e6;
 
 /** NaN if one is a pipe. */
 function sizeOf(sources: readonly LogSource[]): number {
   return sources.reduce((sum, { size }) => sum + (size ?? Number.NaN), 0);
-}
-
-/** The log that is most of the work, if there is one. Threads that took a log each would soon stand idle. */
-function logToShare(logs: readonly LogSource[][], total: number, jobs: number | undefined): number | null {
-  const least = Math.max(0.75 * total, jobs === undefined ? BYTES_TO_PAY_FOR_SHARING : LEAST_BYTES_TO_SHARE);
-  const index = logs.findIndex((log) => sizeOf(log) >= least);
-  return index >= 0 && (jobs ?? defaultJobs()) > 1 ? index : null;
 }
 
 function threadsFor(logs: readonly LogSource[][], bytes: number, jobs: number | undefined): number {
@@ -58,11 +47,10 @@ export async function readLogs(
   const logs = withRotations(sources);
   const total = sizeOf(sources);
   const detail = total > SMALL_TOTAL ? Math.max(LEAST_DETAIL, Math.min(1, 2 / logs.length)) : 1;
-  const sharedLog = logToShare(logs, total, jobs);
-  const queue = LogQueue.of(logs, detail, sharedLog);
+  const queue = LogQueue.of(logs, detail);
   const report = (name: string): void =>
     onProgress?.(`reading ${name}`, total > 0 ? queue.bytesRead / total : undefined);
-  const threads = sharedLog === null ? threadsFor(logs, total, jobs) : 1;
+  const threads = threadsFor(logs, total, jobs);
   if (threads <= 1) return sorted(logs, await queue.read(report));
   const { readOnThreads } = await import("./log-threads.js");
   return sorted(logs, await readOnThreads(queue, threads, report));

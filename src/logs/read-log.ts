@@ -36,25 +36,17 @@ function countNewlines(bytes: Uint8Array): number {
   return count;
 }
 
-interface ReadingPlan {
-  /** At most 1. It scales how much is read in full. */
-  detail: number;
-  /** Whether a second thread shares the scanning. */
-  isShared: boolean;
-}
-
-/** `onProgress` hears how many more stored bytes were read. */
+/** `detail`, at most 1, scales how much is read in full. `onProgress` hears how many more stored bytes were read. */
 export async function summariseLog(
   sources: readonly LogSource[],
   lexicon: Lexicon,
-  { detail, isShared }: ReadingPlan,
+  detail: number,
   onProgress?: (bytes: number) => void,
 ): Promise<LogSummary> {
   const splitter = new RunSplitter(lexicon);
   const blocks = new BlockReader(splitter, detail);
   const scanner = new LineScanner(lexicon.automaton, (block) => blocks.read(block));
-  if (isShared) await scanner.share();
-  const { pieces, notes } = await scanSources(sources, scanner, onProgress).finally(() => scanner.close());
+  const { pieces, notes } = await scanSources(sources, scanner, onProgress);
   blocks.end();
   const { name = "", root = "", modified = null } = sources.at(-1) ?? {};
   return {

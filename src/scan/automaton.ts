@@ -48,7 +48,7 @@ export class KeywordAutomaton {
   private readonly dfa: Dfa;
   private readonly words: WholeWords;
 
-  constructor(readonly keywords: readonly Keyword[]) {
+  constructor(keywords: readonly Keyword[]) {
     const patterns: string[] = [];
     const words = new Map<string, number>();
     const parts = new Map<string, number>();

@@ -1,4 +1,3 @@
-import { asBuffer } from "../text/typed-arrays.js";
 import type { Segments } from "./segments.js";
 
 /**
@@ -13,7 +12,6 @@ export class LineBlock {
   readonly allFlags: number;
   /** For each segment, a hash of the set of keywords that it holds, or 0. */
   readonly hashes: Int32Array;
-  private readonly pieces: Buffer[];
 
   /** `nearEnd` says that this is the last block, which holds at least the last 512 KB. */
   constructor(
@@ -25,7 +23,6 @@ export class LineBlock {
     this.flags = segments.flags;
     this.allFlags = segments.allFlags;
     this.hashes = segments.hashes;
-    this.pieces = segments.pieces.map(asBuffer);
   }
 
   /** As `grep -n` counts. */
@@ -57,9 +54,9 @@ export class LineBlock {
   }
 
   private bytesAround(index: number): Buffer {
-    const { firstOfPiece } = this.segments;
+    const { pieces, firstOfPiece } = this.segments;
     let piece = firstOfPiece.length - 1;
     while ((firstOfPiece[piece] as number) > index) piece--;
-    return this.pieces[piece] as Buffer;
+    return pieces[piece] as Buffer;
   }
 }

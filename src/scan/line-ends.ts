@@ -1,5 +1,3 @@
-import { copyInto } from "../text/typed-arrays.js";
-
 export const MOST_ROWS = 48 << 10;
 /**
  * A table holds the row after `row` and `byte` at `row + byte * COLUMN`, so bytes that a log lacks take no memory. The
@@ -101,7 +99,7 @@ export function lineEndFinder(table: Uint16Array, start: number, found: Int32Arr
     for (let stream = 0; stream < STREAMS; stream++) {
       const from = bounds[stream] as number;
       const to = afterLineEnd(bytes, from + Math.floor((bytes.length - from) / (STREAMS - stream)));
-      copyInto(text, 4 * stream * slot, bytes.subarray(from, to));
+      text.set(bytes.subarray(from, to), 4 * stream * slot);
       bounds[stream + 1] = to;
       longest = Math.max(longest, to - from);
     }

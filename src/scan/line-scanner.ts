@@ -2,8 +2,7 @@ import type { KeywordAutomaton } from "./automaton.js";
 import { LineBlock } from "./line-block.js";
 import { ROUND } from "./line-ends.js";
 import { LineTable } from "./line-table.js";
-import { type BlockText, SegmentFinder, type Segments } from "./segments.js";
-import type { SharedScan } from "./shared-scan.js";
+import { type BlockText, SegmentFinder } from "./segments.js";
 
 export type { LineBlock };
 
@@ -23,7 +22,6 @@ let unusedBuffer: Buffer = Buffer.alloc(0);
 /** Cuts a stream of bytes into blocks of lines and marks the keywords in each. Blocks depend on the content alone. */
 export class LineScanner {
   private readonly finder: SegmentFinder;
-  private shared: SharedScan | null = null;
   /** The newlines handed over so far, and whether a line has begun after them. */
   private newlines = 0;
   private lineIsOpen = false;
@@ -35,7 +33,7 @@ export class LineScanner {
   private wanted = BLOCK + HELD_BACK;
 
   constructor(
-    private readonly automaton: KeywordAutomaton,
+    automaton: KeywordAutomaton,
     private readonly onBlock: (block: LineBlock) => void,
   ) {
     this.finder = new SegmentFinder(LineTable.of(automaton));
@@ -60,23 +58,8 @@ export class LineScanner {
     [this.buffer, unusedBuffer] = [Buffer.alloc(0), this.buffer];
   }
 
-  /** Lets a second thread share the scanning, until `close`. */
-  async share(): Promise<void> {
-    const { SharedScan } = await import("./shared-scan.js");
-    this.shared = new SharedScan(this.automaton, (segments) => this.handOver(segments, false));
-  }
-
-  close(): void {
-    this.shared?.close();
-  }
-
   private scan(text: BlockText, nearEnd: boolean): void {
-    if (nearEnd) this.shared?.flush();
-    if (this.shared && !nearEnd) this.shared.add(text);
-    else this.handOver(this.finder.find(text), nearEnd);
-  }
-
-  private handOver(segments: Segments, nearEnd: boolean): void {
+    const segments = this.finder.find(text);
     const block = new LineBlock(segments, this.newlines + 1, nearEnd);
     this.newlines += segments.newlines;
     this.lineIsOpen = segments.lineIsOpen;

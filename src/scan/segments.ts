@@ -1,5 +1,5 @@
 import { cleanedInPlace, withoutPastedColours } from "../text/clean.js";
-import { asBuffer, grown, sharedArray } from "../text/typed-arrays.js";
+import { grown } from "../text/typed-arrays.js";
 import { COLOURED } from "./automaton.js";
 import { ROUND } from "./line-ends.js";
 import { type LineTable, UNKNOWN } from "./line-table.js";
@@ -8,12 +8,12 @@ const LF = 10;
 
 /** A block's text. Each piece holds whole segments, and is small enough to stay in the processor's cache. */
 export interface BlockText {
-  pieces: readonly Uint8Array[];
+  pieces: readonly Buffer[];
   /** Whether its first line began in the block before. */
   startsInLine: boolean;
 }
 
-/** A block cut at every \n, \r\n and lone \r. Plain data in shared memory, so that it can leave a thread. */
+/** A block cut at every \n, \r\n and lone \r. */
 export interface Segments {
   count: number;
   /** These have an entry for each segment. Offsets count from the start of its piece, and lines from the block's. */
@@ -23,7 +23,7 @@ export interface Segments {
   ends: Int32Array;
   lineOffsets: Int32Array;
   /** The cleaned pieces, and the number of the first segment of each. */
-  pieces: Uint8Array[];
+  pieces: Buffer[];
   firstOfPiece: number[];
   allFlags: number;
   newlines: number;
@@ -35,11 +35,11 @@ export interface Segments {
 export class SegmentFinder {
   private readonly found: Segments = {
     count: 0,
-    flags: sharedArray(0),
-    hashes: sharedArray(0),
-    starts: sharedArray(0),
-    ends: sharedArray(0),
-    lineOffsets: sharedArray(0),
+    flags: new Int32Array(0),
+    hashes: new Int32Array(0),
+    starts: new Int32Array(0),
+    ends: new Int32Array(0),
+    lineOffsets: new Int32Array(0),
     pieces: [],
     firstOfPiece: [],
     allFlags: 0,
@@ -61,7 +61,7 @@ export class SegmentFinder {
     });
     for (const piece of pieces) {
       found.firstOfPiece.push(found.count);
-      found.pieces.push(this.addPiece(cleanedInPlace(asBuffer(piece))));
+      found.pieces.push(this.addPiece(cleanedInPlace(piece)));
     }
     return found;
   }

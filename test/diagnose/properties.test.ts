@@ -1,16 +1,13 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
-import { expect, onTestFinished, test, vi } from "vitest";
-import { readLogs } from "../../src/diagnose/read-logs.js";
+import { expect, test } from "vitest";
 import { InputError } from "../../src/errors.js";
 import { diagnose, diagnoseText } from "../../src/index.js";
 import { BlockReader } from "../../src/logs/block-reader.js";
 import { Lexicon } from "../../src/logs/lexicon.js";
 import { RunSplitter } from "../../src/logs/run-splitter.js";
 import { LineScanner } from "../../src/scan/line-scanner.js";
-import { ScanThread } from "../../src/scan/scan-thread.js";
 import { signatureVocabulary } from "../../src/signatures/vocabulary.js";
-import { findLogs } from "../../src/sources/index.js";
 import { LAB_LOGS } from "../sources/lab.js";
 import { firstfault } from "../support/cli.js";
 import { damaged } from "../support/damage.js";
@@ -83,26 +80,4 @@ test("the number of threads does not change the result", async () => {
   expect(alone.files.read).toHaveLength(FIXTURES.length);
   expect(await diagnose([root], { jobs: 2 })).toEqual(alone);
   expect(firstfault(["diagnose", root, "--jobs", "3", "--json"]).json()).toEqual(alone);
-});
-
-test("a second thread on one long log does not change the result", async () => {
-  const awkward = [
-    "\x1b[1;31mstep 7/9 loss 0.4321\x1b[0m\r\n".repeat(9000),
-    "\r 41%|████      | 5/900 [00:12<00:17, 3.41it/s]".repeat(40_000),
-    `${"\x1b[0mno line end here ".repeat(120_000)}\n`,
-    "[32mINFO[0m pasted\n".repeat(9000),
-    Buffer.from("d2b3c3e6cec4bcfeccabd0a10a".repeat(9000), "hex"),
-  ];
-  const parts = [...awkward, ...FIXTURES, log(steps(1, 60_000))].map((part) => Buffer.from(part));
-  const root = folderWith({ "train.log": Buffer.concat(Array(8).fill(parts).flat()) });
-  const sent = vi.spyOn(ScanThread.prototype, "send");
-  onTestFinished(() => sent.mockRestore());
-  const summary = async (jobs) => JSON.stringify(await readLogs((await findLogs([root])).logs, { jobs }));
-  const alone = await summary(1);
-  expect(sent).not.toHaveBeenCalled();
-  // On a busy machine the log may be read before the thread is ready.
-  for (let attempt = 0; attempt < 20 && sent.mock.calls.length === 0; attempt++)
-    expect((await summary(2)) === alone).toBe(true);
-  expect(sent).toHaveBeenCalled();
-  expect(firstfault(["diagnose", root, "--jobs", "2", "--json"]).json()).toEqual(await diagnose([root], { jobs: 1 }));
 });
