@@ -131,6 +131,31 @@ test("joins what one job prints in several places and on every rank", () => {
   expect(rowsIn(text)).toMatchObject([{ Driver: "550.54.15, supports CUDA 12.4", Python: "3.10.4" }]);
 });
 
+const column = (name, value) => `${name.padEnd(42)}: ${value}`;
+
+test.each([
+  ["banner", ["| NVIDIA-SMI 610.43.02        KMD Version: 610.43.02     CUDA UMD Version: 13.3     |"]],
+  [
+    "--version",
+    [
+      'DRIVER version      : Deprecated, see "KMD version" instead',
+      "KMD version         : 610.43.02",
+      "CUDA UMD version    : 13.3",
+    ],
+  ],
+  [
+    "-q",
+    [
+      column("Driver Version", "610.43.02 [Deprecated; will be removed in CUDA 14.0. Use KMD Version instead]"),
+      column("CUDA Version", "13.3 [Deprecated; will be removed in CUDA 14.0. Use CUDA UMD Version instead]"),
+      column("KMD Version", "610.43.02"),
+      column("CUDA UMD Version", "13.3"),
+    ],
+  ],
+])("reads nvidia-smi's %s from driver 610, and takes its CUDA for no toolkit", (_, lines) => {
+  expect(rowsIn(lines.join("\n"))).toEqual([{ Driver: "610.43.02, supports CUDA 13.3" }]);
+});
+
 test("keeps different people's lists apart", () => {
   const text = "- GPU: RTX 3090\n- PyTorch: 1.9.0\n\nsomeone\n\nIt works for me:\n\n- CUDA: 10.2\n- Python: 3.7\n";
   expect(rowsIn(text)).toEqual([

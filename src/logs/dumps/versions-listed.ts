@@ -103,6 +103,7 @@ export const LISTED_KEYWORDS = [
     "Python 3",
     "river 4",
     "river 5",
+    "river 6",
     "GPU**",
     "GPU: ",
     "gpu: ",

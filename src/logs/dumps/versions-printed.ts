@@ -98,8 +98,16 @@ const PADDLE: PrintedLine[] = [
 
 const OTHERS: PrintedLine[] = [
   {
+    // From driver 610 the two are called "KMD Version" and "CUDA UMD Version".
     keywords: ["NVIDIA-SMI"],
-    pattern: /NVIDIA-SMI \S+ +Driver Version: (?<driver>\d[\d.]*)(?: +CUDA Version: (?<driverCuda>\d+\.\d+))?/,
+    pattern:
+      /NVIDIA-SMI \S+ +(?:Driver|KMD) Version: (?<driver>\d[\d.]*)(?: +CUDA (?:UMD )?Version: (?<driverCuda>\d+\.\d+))?/,
+  },
+  // `nvidia-smi -q` and `nvidia-smi --version`. Other makers' tools have a KMD too, with a far lower number.
+  { keywords: ["KMD Version ", "KMD version "], pattern: /^\s*KMD [Vv]ersion +: (?<driver>\d{3}\.[\d.]+)/ },
+  {
+    keywords: ["CUDA UMD ", "CUDA Version  "],
+    pattern: /^\s*CUDA (?:UMD [Vv]ersion +|Version {20,}): (?<driverCuda>\d+\.\d+)/,
   },
   {
     keywords: [" Off | ", " Off  | ", " On  | ", " On   | ", "WDDM"],

@@ -67,7 +67,7 @@ export const noDeviceHandle = signature({
 
 export const hardwareXid = signature({
   keyword: "Xid (",
-  pattern: xid(48, 64, 74, 79, 95, 140, 144, 145, 146, 147, 148, 149, 150, 155),
+  pattern: xid(48, 64, 74, 79, 95, 140, 155),
   role: "fault",
   overrides: [gpuLost],
   suggests: { "hardware.gpu": "confirmed" },
@@ -78,9 +78,36 @@ export const hardwareXid = signature({
   misses: ["NVRM: Xid (PCI:0000:3b:00): 13, pid=7, Graphics Exception"],
 });
 
+// Xids 144 to 150 come from NVLink 5, and the line itself says whether the error is "Fatal" or "Nonfatal".
+const NVLINK_XID = xid(144, 145, 146, 147, 148, 149, 150);
+
+export const fatalLinkXid = signature({
+  keyword: "Xid (",
+  pattern: new RegExp(`${NVLINK_XID.source}.{1,120} Fatal\\b`),
+  role: "fault",
+  suggests: { "hardware.gpu": "confirmed" },
+  because: "the driver logged Xid {code}, a fatal NVLink error, for the GPU at {bus}",
+  fix: [DRAIN],
+  source: XID_CATALOGUE,
+  matches: ["NVRM: Xid (PCI:0000:3b:00): 149, NETIR_LINK_EVT Fatal XC0 i0 Link 04 (0x025001c6 0x00000000)"],
+  misses: ["NVRM: Xid (PCI:0000:3b:00): 149, NETIR_LINK_EVT Nonfatal XC0 i0 Link 04 (0x00000011 0x00000000)"],
+});
+
+export const nonfatalLinkXid = signature({
+  keyword: "Xid (",
+  pattern: NVLINK_XID,
+  unless: / Fatal\b/,
+  role: "clue",
+  suggests: { "hardware.gpu": "possible" },
+  because: "the GPU at {bus} logged Xid {code}, an NVLink error that the line does not call fatal",
+  source: XID_CATALOGUE,
+  matches: ["NVRM: Xid (PCI:0000:3b:00): 145, RLW_RXPIPE Nonfatal XC0 i0 Link 07 (0x00000006 0x00000008)"],
+  misses: ["NVRM: Xid (PCI:0000:3b:00): 145, RLW_RXPIPE Fatal XC0 i0 Link 07 (0x00000006 0x00000008)"],
+});
+
 export const resetXid = signature({
   keyword: "Xid (",
-  pattern: xid(61, 62, 94, 109, 119, 120, 143, 149),
+  pattern: xid(61, 62, 94, 109, 119, 120, 143),
   role: "symptom",
   suggests: { "hardware.gpu": "likely", "kernel.defect": "possible" },
   because: "the driver logged Xid {code}, a fault in the memory or firmware of the GPU at {bus}",
@@ -142,10 +169,15 @@ export const xidAfterHardwareXid = signature({
 });
 
 export const busFault = signature({
-  keyword: "severity=Uncorrected (Fatal)",
+  keyword: ["Uncorrected (Fatal)", "Uncorrectable (Fatal)"],
   role: "clue",
   suggests: { "hardware.gpu": "possible" },
   because: "the kernel logged a fatal error on a PCIe link",
   source: "linux: drivers/pci/pcie/aer.c",
-  matches: ["pcieport 0000:40:01.1: PCIe Bus Error: severity=Uncorrected (Fatal), type=Transaction Layer"],
+  matches: [
+    "pcieport 0000:40:01.1: PCIe Bus Error: severity=Uncorrected (Fatal), type=Transaction Layer",
+    "nvidia 0000:41:00.0: PCIe Bus Error: severity=Uncorrectable (Fatal), type=Transaction Layer",
+    "pcieport 0000:40:01.1: AER: Uncorrectable (Fatal) error message received from 0000:41:00.0",
+  ],
+  misses: ["nvidia 0000:41:00.0: PCIe Bus Error: severity=Uncorrectable (Non-Fatal), type=Transaction Layer"],
 });

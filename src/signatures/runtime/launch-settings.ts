@@ -125,21 +125,42 @@ export const deepspeedWithoutLauncher = signature({
 });
 
 export const backendMissing = signature({
-  keyword: [
-    "doesn't have NCCL built in",
-    "doesn't have MPI built in",
-    "built without libuv support",
-    "was build without libuv",
-  ],
+  keyword: ["doesn't have NCCL built in", "doesn't have MPI built in"],
   role: "fault",
   suggests: { "distributed.launch": "likely", "env.no-gpu": "possible", "config.invalid": "possible" },
   because:
     "this build of PyTorch lacks the backend that the script asks for, as builds for Windows, macOS and the CPU do",
-  fix: [
-    'pass backend="gloo" to init_process_group, and on Windows set USE_LIBUV=0; on Linux with GPUs, install the CUDA build',
-  ],
+  fix: ['pass backend="gloo" to init_process_group; on Linux with GPUs, install the CUDA build'],
   source: "pytorch: torch/distributed/distributed_c10d.py",
   matches: ["RuntimeError: Distributed package doesn't have NCCL built in"],
+});
+
+// The wording tells the release: up to 2.15 libuv "was requested", and from 2.16 the store "requires" it.
+export const libuvRequested = signature({
+  keyword: "use_libuv was requested",
+  role: "fault",
+  suggests: { "distributed.launch": "likely", "config.invalid": "possible" },
+  because: "this build of PyTorch lacks libuv, which its TCP store uses by default",
+  fix: [
+    'set USE_LIBUV=0; if torchrun still fails, start the ranks without it and pass init_method="file://..." to init_process_group',
+  ],
+  source: "pytorch: torch/csrc/distributed/c10d/TCPStore.cpp",
+  matches: [
+    "RuntimeError: use_libuv was requested but PyTorch was build without libuv support",
+    "RuntimeError: use_libuv was requested but PyTorch was built without libuv support",
+  ],
+});
+
+export const libuvRequired = signature({
+  keyword: "TCPStore server requires libuv",
+  role: "fault",
+  suggests: { "distributed.launch": "likely", "config.invalid": "possible" },
+  because: "this build of PyTorch lacks libuv, and since 2.16 its TCP store runs on nothing else",
+  fix: [
+    'install a build of PyTorch with libuv, or start the ranks without torchrun and pass init_method="file://..." to init_process_group',
+  ],
+  source: "pytorch: torch/csrc/distributed/c10d/TCPStore.cpp",
+  matches: ["RuntimeError: TCPStore server requires libuv but PyTorch was built without libuv support."],
 });
 
 export const paddlePlaceOfAnotherRank = signature({
