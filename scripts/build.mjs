@@ -1,6 +1,6 @@
 // Bundles the command, the library and every worker into a flat dist/, beside the files that they read at run time.
 import { execFileSync } from "node:child_process";
-import { chmod, copyFile, readdir, rm, writeFile } from "node:fs/promises";
+import { chmod, copyFile, cp, readdir, rm, writeFile } from "node:fs/promises";
 import { basename, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -13,7 +13,7 @@ const sources = (await readdir("src", { recursive: true })).map((path) => join("
 const workers = sources.filter((path) => path.endsWith(".worker.ts"));
 const pageScripts = sources.filter((path) => path.endsWith(".browser.ts"));
 const assets = [
-  ...sources.filter((path) => path.endsWith(".py") || path.endsWith(".css")),
+  ...sources.filter((path) => path.endsWith(".css")),
   "node_modules/uplot/dist/uPlot.min.css",
   "node_modules/web-tree-sitter/web-tree-sitter.wasm",
   "node_modules/tree-sitter-python/tree-sitter-python.wasm",
@@ -99,6 +99,10 @@ await build({
   logLevel: "warning",
 });
 await Promise.all(assets.map((path) => copyFile(path, join("dist", basename(path)))));
+await cp("src/supervise/site-packages", "dist/site-packages", {
+  recursive: true,
+  filter: (path) => basename(path) !== "__pycache__",
+});
 await writeFile("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices(metafile, assets));
 await chmod("dist/firstfault.cjs", 0o755);
 execFileSync(process.execPath, ["scripts/precompile.mjs"], { stdio: ["ignore", "ignore", "inherit"] });

@@ -19,6 +19,7 @@ import { type Stop, type Watch, Watchers } from "./watchers.js";
 
 export interface AttemptPlan extends Start, Watch, Pick<PythonAdditions, "guard"> {
   place: Place | null;
+  additions?: PythonAdditions;
   /** A rerun in the background reads no input and shows no output. */
   isShown: boolean;
 }
@@ -110,7 +111,8 @@ export class Attempt {
     // Python holds its output back for a pipe, where a watcher would take that for silence or see a step too late.
     const isWatched = this.watchers.isActive || this.outputs.lostTerminal;
     const env = { ...(isWatched && { PYTHONUNBUFFERED: "1" }), ...process.env, ...this.plan.variables };
-    return withPythonAdditions(env, { guard: this.plan.guard, stacks: this.watchers.stacksFile });
+    const { additions, guard } = this.plan;
+    return withPythonAdditions(env, { ...additions, guard, stacks: this.watchers.stacksFile });
   }
 
   private listener(isErrorStream: boolean): Listener {

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, delimiter, dirname, join } from "node:path";
 import { assetPath } from "../assets.js";
 
+/** Each key names a module of site-packages/_firstfault, whose `install` gets the value in every Python process. */
 export interface PythonAdditions {
   /** "nan" also names the first module that outputs NaN. */
   guard?: "indices" | "nan";
@@ -9,11 +10,17 @@ export interface PythonAdditions {
   stacks?: string;
 }
 
+/** Our Python code. The name makes stack readers, ours too, take it for a library's. */
+export const SITE_PACKAGES = assetPath("site-packages");
+
+const variableOf = (addition: string): string => `FIRSTFAULT_PYTHON_${addition.replace(/[A-Z]/g, "_$&").toUpperCase()}`;
+
 /** Puts sitecustomize.py on the path, if there is anything for it to do. */
-export function withPythonAdditions(env: NodeJS.ProcessEnv, { guard, stacks }: PythonAdditions): NodeJS.ProcessEnv {
-  if (!guard && !stacks) return env;
-  const PYTHONPATH = [dirname(assetPath("sitecustomize.py")), env.PYTHONPATH].filter(Boolean).join(delimiter);
-  return { ...env, PYTHONPATH, FIRSTFAULT_GUARD: guard, FIRSTFAULT_STACKS: stacks };
+export function withPythonAdditions(env: NodeJS.ProcessEnv, additions: PythonAdditions): NodeJS.ProcessEnv {
+  const wanted = Object.entries(additions).filter(([, setting]) => setting);
+  if (wanted.length === 0) return env;
+  const PYTHONPATH = [SITE_PACKAGES, env.PYTHONPATH].filter(Boolean).join(delimiter);
+  return { ...env, PYTHONPATH, ...Object.fromEntries(wanted.map(([name, setting]) => [variableOf(name), setting])) };
 }
 
 /** The Python that a command runs in. Undefined for the one on PATH. */

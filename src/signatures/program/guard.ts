@@ -1,6 +1,6 @@
 import { signature } from "../signature.js";
 
-const SOURCE = "firstfault: src/supervise/sitecustomize.py";
+const SOURCE = "firstfault: src/supervise/site-packages/_firstfault/guard.py";
 
 export const guardedLabel = signature({
   keyword: "firstfault guard: label",

@@ -46,7 +46,7 @@ function rankInVariables(pid: number): number | null {
   return rank === undefined ? null : Number(rank);
 }
 
-/** Asks a job's Python processes for their stacks, which sitecustomize.py has them append to one file. */
+/** Asks a job's Python processes for their stacks, which stacks.py has them append to one file. */
 export class StackCollector {
   private readonly folder = realpathSync(mkdtempSync(join(tmpdir(), "firstfault-")));
   readonly file = join(this.folder, "stacks.log");
