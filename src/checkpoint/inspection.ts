@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as v from "valibot";
 import type { Finding } from "../causes/finding.js";
+import { parseJson } from "../python/json.js";
 import { type ByteSource, openFileSource } from "../text/byte-source.js";
 import { decodeText } from "../text/encoding.js";
 import { counted } from "../text/words.js";
@@ -82,7 +83,7 @@ export class Inspection {
   json<Schema extends v.GenericSchema>(path: string, schema: Schema): Promise<v.InferOutput<Schema> | undefined> {
     return this.open(path, (source) => {
       try {
-        return v.parse(schema, JSON.parse(decodeText(source.read(0, LARGEST_JSON)).text));
+        return v.parse(schema, parseJson(decodeText(source.read(0, LARGEST_JSON)).text));
       } catch (error) {
         if (!(error instanceof SyntaxError || v.isValiError(error))) throw error;
         const problem =

@@ -1,5 +1,6 @@
 import { isAlias, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, type Scalar, visit } from "yaml";
 import { reasonFor } from "../errors.js";
+import { parseJson } from "../python/json.js";
 import { deeper, Exhausted, startConfig } from "../python/limits.js";
 import { Dict, isScalar as isPlain, List, type Origin, setEntry, Unknown, type Value } from "../python/values.js";
 import { ConfigError } from "./config.js";
@@ -86,7 +87,7 @@ function indentedFlow(text: string): string {
 /** JSON is read as YAML for the sake of line numbers, but YAML takes much that Python's json module refuses. */
 function requireJson(text: string, file: string): void {
   try {
-    JSON.parse(text.replace(/\b(?:NaN|Infinity)\b/g, (word) => "1".repeat(word.length)));
+    parseJson(text);
   } catch (error) {
     const [, reason, offset] =
       /^(.*?)(?:,|(?: in JSON)? at position (\d+)|$)/m.exec(reasonFor(error).replace("','", "a comma")) ?? [];

@@ -1,9 +1,11 @@
 // Reads the lists of a JSON object of any size. Runs of whole elements go to JSON.parse, which is several times
 // quicker than a streaming parser, and what is left around the lists is parsed last.
+
+import { parseJson } from "../../python/json.js";
 import { type ByteSource, chunksOf, openFileSource } from "../../text/byte-source.js";
 import { markedEncoding } from "../../text/encoding.js";
 import { Unsupported } from "../files.js";
-import { isObject, parseJson } from "../json.js";
+import { isObject } from "../json.js";
 
 const QUOTE = 0x22;
 const COMMA = 0x2c;

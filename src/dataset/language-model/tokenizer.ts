@@ -1,8 +1,9 @@
 // The tokens that a Hugging Face folder defines, from each kind of file that can define some.
 
+import { parseJson } from "../../python/json.js";
 import { decodeText } from "../../text/encoding.js";
 import { readWhole } from "../files.js";
-import { arrayOf, isObject, type JsonObject, objectOf, parseJson } from "../json.js";
+import { arrayOf, isObject, type JsonObject, objectOf } from "../json.js";
 import { linesOf } from "../lists.js";
 
 type Token = [text: string, id: number];

@@ -1,5 +1,7 @@
 // Palettes as labelling tools, datasets and people write them.
+
 import { fileError, InputError } from "../../errors.js";
+import { parseJson } from "../../python/json.js";
 import { decodeText } from "../../text/encoding.js";
 import { clipped } from "../../text/words.js";
 import { readWhole } from "../files.js";
@@ -128,7 +130,7 @@ function parse(text: string): PaletteEntry[] {
   const isColourOnEachLine = /^\s*\[[\d, ]+\],?\s+\[/.test(text);
   // Python prints tuples where JSON has lists.
   if (/^\s*[[{]/.test(text) && !isColourOnEachLine)
-    return fromJson(JSON.parse(text.replaceAll("(", "[").replaceAll(")", "]")));
+    return fromJson(parseJson(text.replaceAll("(", "[").replaceAll(")", "]")));
   const isComment = (text: string): boolean => text.startsWith("#") && HEX.exec(text)?.index !== 0;
   const lines = linesOf(text).filter(({ text }) => /[^\s,;"]/.test(text) && !isComment(text));
   return fromTable(lines) ?? fromLines(lines);
