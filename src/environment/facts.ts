@@ -124,6 +124,8 @@ export interface Environment {
   /** Empty when there are none. */
   gpus?: Gpu[];
   visibleDevices?: string;
+  /** CUDA_DEVICE_ORDER. */
+  deviceOrder?: string;
   driver?: Driver;
   toolkit?: Toolkit;
   /** What /usr/local/cuda leads to. */

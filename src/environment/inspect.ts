@@ -61,6 +61,7 @@ export async function inspectEnvironment(options: InspectOptions = {}): Promise<
     source: "machine",
     ...hardware,
     visibleDevices: env.CUDA_VISIBLE_DEVICES,
+    deviceOrder: env.CUDA_DEVICE_ORDER,
     ...toolkits,
     ...(interpreter
       ? readSoftware(installationOf(interpreter, shell))

@@ -57,6 +57,7 @@ export function environmentRows(environment: Environment): Row[] {
   const rows: Row[] = [
     ["GPU", gpus ? gpuText(gpus) : ""],
     ["CUDA_VISIBLE_DEVICES", visibleDevices === "" ? '""' : (visibleDevices ?? "")],
+    ["CUDA_DEVICE_ORDER", environment.deviceOrder ?? ""],
     ["Driver", driver ? driverText(driver) : ""],
     ["CUDA toolkit", toolkit ? toolkitText(toolkit) : joined(environment.source === "machine" && "none")],
     ["/usr/local/cuda", defaultToolkit ? toolkitText(defaultToolkit) : ""],

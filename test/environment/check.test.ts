@@ -23,6 +23,7 @@ const copy = (more) => ({
 });
 const mmcvWindow = { requirements: [{ by: "mmdet", name: "mmcv", range: ">=2.0.0rc4,<2.2.0", enforced: true }] };
 const TWO_GPUS = [gpu("8.6"), gpu("8.6", { index: 1, uuid: "GPU-bb22" })];
+const UNLIKE_GPUS = [gpu("3.5"), TWO_GPUS[1]];
 
 const check = (changes) =>
   checkEnvironment({
@@ -52,7 +53,8 @@ describe("legitimate differences", () => {
     ["a GPU newer than the tables", { gpus: [gpu("14.0")], frameworks: torch({ architectures: undefined }) }],
     ["a ROCm build", { frameworks: torch({ cuda: null, accelerator: "ROCm 6.2" }) }],
     ["an extension of another minor CUDA", extension({ cuda: "12.4", torch: "2.1.0" })],
-    ["an old card that is not selected", { gpus: [gpu("3.5"), gpu("8.6", { index: 1 })], visibleDevices: "1" }],
+    ["an old card that is not selected", { gpus: UNLIKE_GPUS, visibleDevices: "1", deviceOrder: "PCI_BUS_ID" }],
+    ["an old card that a UUID leaves out", { gpus: UNLIKE_GPUS, visibleDevices: "GPU-bb" }],
     ["a selection by UUID prefix", { gpus: TWO_GPUS, visibleDevices: "GPU-bb" }],
     ["a selection with spaces and a last comma", { gpus: TWO_GPUS, visibleDevices: "1, 0," }],
     ["a MIG instance", { visibleDevices: "MIG-1234" }],
@@ -128,6 +130,56 @@ test.each([
   expect(verdicts(changes)).toBe(expected);
 });
 
+describe("unlike GPUs, which CUDA numbers fastest first", () => {
+  test.each(["0", "1"])("number %s may be either, so nothing is an error and torch stays", (visibleDevices) => {
+    expect(check({ gpus: UNLIKE_GPUS, visibleDevices })).toMatchObject([
+      {
+        severity: "warning",
+        message: expect.stringContaining("may or may not select that GPU"),
+        fix: [
+          expect.stringContaining("export CUDA_DEVICE_ORDER=PCI_BUS_ID"),
+          expect.stringContaining("leave that GPU out"),
+        ],
+      },
+    ]);
+  });
+
+  const worn = [gpu("7.0", { uncorrectedErrors: 2 }), TWO_GPUS[1]];
+  test.each([
+    ["error no-code-for-gpu", { gpus: UNLIKE_GPUS, visibleDevices: "0", deviceOrder: "PCI_BUS_ID" }],
+    ["error no-code-for-gpu", { gpus: UNLIKE_GPUS, visibleDevices: "GPU-aa" }],
+    [
+      "error no-code-for-gpu, error no-code-for-gpu",
+      { gpus: [gpu("3.5"), gpu("12.0", { index: 1 })], visibleDevices: "0" },
+    ],
+    ["warning gpu-memory-errors", { gpus: worn, visibleDevices: "0" }],
+    ["error gpu-memory-errors", { gpus: worn, visibleDevices: "1,0" }],
+    ["warning gpu-prohibited", { gpus: [gpu("7.0", { computeMode: "Prohibited" }), TWO_GPUS[1]], visibleDevices: "0" }],
+  ])("finds %s (%#)", (expected, changes) => {
+    expect(verdicts(changes)).toBe(expected);
+  });
+});
+
+test.each([
+  ["13.2", "590.44.01", "595.58.03"],
+  ["13.3", "595.58.03", "610.43.02"],
+  ["13.4", "610.43.02", "615.71.09"],
+  ["13.5", "615.71.09", "620.70.06"],
+])("the PTX of CUDA %s is too new for driver %s, but not for %s", (cuda, older, own) => {
+  const onlyPtx = { gpus: [gpu("9.0")], frameworks: torch({ cuda, architectures: ["compute_86"] }) };
+  expect(verdicts({ ...onlyPtx, driver: { version: older } })).toBe("error no-code-for-gpu");
+  expect(verdicts({ ...onlyPtx, driver: { version: own } })).toBe("warning only-ptx-for-gpu");
+});
+
+test.each([
+  ["12.6", ["sm_80", "sm_86"], "error no-code-for-gpu"],
+  ["13.0", ["sm_80", "sm_90"], "error no-code-for-gpu"],
+  ["12.6", ["sm_87"], ""],
+  ["13.2", ["sm_80"], ""],
+])("Jetson Orin with a CUDA %s build for %j: %s", (cuda, architectures, expected) => {
+  expect(verdicts({ gpus: [gpu("8.7")], driver: {}, frameworks: torch({ cuda, architectures }) })).toBe(expected);
+});
+
 test("a fix is a command for the Python that was inspected", () => {
   expect(check(extension({ architectures: ["sm_70"], sourceTree: "/src/det 3d" }))[0].fix).toEqual([
     "cd '/src/det 3d' && TORCH_CUDA_ARCH_LIST=8.6 '/my env/bin/python' setup.py build_ext --inplace --force",
@@ -137,6 +189,10 @@ test("a fix is a command for the Python that was inspected", () => {
 test.each([
   ["sm_80", "8.9", "native"],
   ["sm_86", "8.0", "none"],
+  ["sm_87", "8.9", "none"],
+  ["sm_70", "7.2", "none"],
+  ["sm_72", "7.5", "none"],
+  ["compute_80", "8.7", "ptx"],
   ["sm_90", "10.0", "none"],
   ["sm_100", "12.0", "none"],
   ["sm_100a", "10.3", "none"],
@@ -145,7 +201,7 @@ test.each([
   ["compute_90", "12.0", "ptx"],
   ["compute_90a", "10.0", "none"],
 ])("%s on a GPU of capability %s: %s", (architecture, capability, expected) => {
-  expect(coverage([architecture], capability)).toBe(expected);
+  expect(coverage([architecture], capability, "12.9")).toBe(expected);
 });
 
 test.each([

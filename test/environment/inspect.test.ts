@@ -85,6 +85,21 @@ test("reads a healthy machine", async () => {
 });
 
 describe("nvidia-smi", () => {
+  test.each(["Driver Version: 610.43.02      CUDA Version: 13.3", "KMD Version: 610.43.02     CUDA UMD Version: 13.3"])(
+    "states the driver's CUDA in its banner: %s",
+    async (versions) => {
+      const tool = nvidiaSmi({}).replace("&& exit", `&& echo '| NVIDIA-SMI 610.43.02   ${versions} |' && exit`);
+      expect((await inspectEnvironment(machine({ "bin/nvidia-smi": tool }))).environment.driver.cuda).toBe("13.3");
+    },
+  );
+
+  test("numbers unlike GPUs as CUDA does only under CUDA_DEVICE_ORDER", async () => {
+    const tool = { "bin/nvidia-smi": nvidiaSmi({ name: "NVIDIA GeForce GT 710", compute_cap: "3.5" }, {}) };
+    const first = { CUDA_VISIBLE_DEVICES: "0" };
+    expect(await verdicts(machine(tool, first))).toBe("warning no-code-for-gpu");
+    expect(await verdicts(machine(tool, { ...first, CUDA_DEVICE_ORDER: "PCI_BUS_ID" }))).toBe("error no-code-for-gpu");
+  });
+
   test.each([
     ["note no-gpu", undefined],
     ["note no-gpu", script("echo No devices were found; exit 6")],

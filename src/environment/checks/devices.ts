@@ -2,42 +2,7 @@ import type { Finding } from "../../causes/finding.js";
 import { counted, grouped } from "../../text/words.js";
 import type { Environment, Gpu } from "../facts.js";
 import { found } from "./finding.js";
-
-interface Selection {
-  visible: Gpu[];
-  /** The entry at which CUDA stops reading the list, and why. */
-  problem?: string;
-}
-
-/** CUDA_VISIBLE_DEVICES as CUDA reads it: up to the first entry that names no GPU. A repeated entry hides them all. */
-function select(value: string, gpus: readonly Gpu[]): Selection {
-  const visible: Gpu[] = [];
-  for (const entry of value.replace(/,\s*$/, "").split(",")) {
-    const gpu = entry.startsWith("GPU-")
-      ? gpus.find(({ uuid }) => uuid?.startsWith(entry))
-      : gpus.find(({ index }) => index === Number.parseInt(entry, 10));
-    if (!gpu) return { visible, problem: `"${entry}" names none of this machine's ${counted(gpus.length, "GPU")}` };
-    if (visible.includes(gpu)) return { visible: [], problem: `"${entry}" is listed twice` };
-    visible.push(gpu);
-    if (/^\s*\d+\D+\d/.test(entry))
-      return { visible, problem: `"${entry}" counts as ${gpu.index}: only commas separate` };
-  }
-  return { visible };
-}
-
-function selectionOf({ source, gpus, visibleDevices }: Environment): Selection | undefined {
-  // A dump may list the GPUs after the selection, and MIG instances are not among the GPUs at all.
-  if (source !== "machine" || !gpus?.length || visibleDevices === undefined || visibleDevices.startsWith("MIG-")) {
-    return undefined;
-  }
-  return select(visibleDevices, gpus);
-}
-
-/** The GPUs that a run would use; all of them where the selection leaves none. */
-export function gpusInUse(environment: Environment): Gpu[] {
-  const visible = selectionOf(environment)?.visible;
-  return visible?.length ? visible : (environment.gpus ?? []);
-}
+import { gpusInUse, isSelectionUnsure, leaveOut, selectionOf } from "./selection.js";
 
 export function wrongVisibleDevices(environment: Environment): Finding[] {
   const { visible, problem } = selectionOf(environment) ?? {};
@@ -78,7 +43,7 @@ function memoryFault({ repairFailed, uncorrectedErrors, repairPending }: Gpu): s
 const label = ({ index, name }: Gpu): string => (index === undefined ? name : `GPU ${index} (${name})`);
 
 export function faultyMemory(environment: Environment): Finding[] {
-  const inUse = gpusInUse(environment);
+  const inUse = isSelectionUnsure(environment) ? [] : gpusInUse(environment);
   return (environment.gpus ?? []).flatMap((gpu) => {
     const fault = memoryFault(gpu);
     if (!fault) return [];
@@ -90,7 +55,8 @@ export function faultyMemory(environment: Environment): Finding[] {
         cause: "hardware.gpu",
         message: `${label(gpu)} ${fault}`,
         fix: [
-          "leave it out of CUDA_VISIBLE_DEVICES, or use another node",
+          ...leaveOut(environment),
+          "or use another node",
           gpu.repairFailed ? "have it replaced" : `have it reset: sudo nvidia-smi --gpu-reset -i ${gpu.index ?? 0}`,
         ],
       },

@@ -73,13 +73,18 @@ function misfit(extension: Extension, torch: Framework, hasGpu: boolean): Misfit
   return { rule: "extension-cpu-only", severity: hasGpu ? "error" : "warning", problem, variables: "FORCE_CUDA=1 " };
 }
 
-function missingCode(environment: Environment, { architectures }: Extension, torch: Framework): Misfit | undefined {
+function missingCode(
+  environment: Environment,
+  { architectures, cuda }: Extension,
+  torch: Framework,
+): Misfit | undefined {
   // Where PyTorch itself cannot use a GPU, that is the finding.
   const gpus = gpuKinds(environment).filter(
-    ({ capability }) => !torch.architectures?.length || coverage(torch.architectures, capability) !== "none",
+    ({ capability }) =>
+      !torch.architectures?.length || coverage(torch.architectures, capability, torch.cuda) !== "none",
   );
   const left = architectures?.length
-    ? gpus.filter(({ capability }) => coverage(architectures, capability) === "none")
+    ? gpus.filter(({ capability }) => coverage(architectures, capability, cuda ?? torch.cuda) === "none")
     : [];
   if (left.length === 0) return undefined;
   return {

@@ -3,8 +3,8 @@ import type { Environment, Framework, Gpu } from "../facts.js";
 import { coverage, firstToolkitThatRuns, toolkitsFor } from "../tables/architectures.js";
 import { driverForPtx } from "../tables/drivers.js";
 import { cudaOfTag, isOlder, majorOf } from "../versions.js";
-import { gpusInUse } from "./devices.js";
 import { found, reinstall, titled } from "./finding.js";
+import { gpusInUse, isSelectionUnsure, leaveOut } from "./selection.js";
 
 type RatedGpu = Gpu & { capability: string };
 
@@ -41,7 +41,7 @@ function misfit(environment: Environment, framework: Framework, gpu: RatedGpu): 
   const { cuda, architectures, version = "" } = framework;
   if (!cuda) return undefined;
   const { first, last } = toolkitsFor(gpu.capability);
-  const runs = architectures?.length ? coverage(architectures, gpu.capability) : undefined;
+  const runs = architectures?.length ? coverage(architectures, gpu.capability, cuda) : undefined;
   if (runs === "none") {
     const problem = `has no code for ${rated(gpu)}, only for ${architectures?.join(" ")}`;
     return { rule: "no-code-for-gpu", severity: "error", problem };
@@ -78,16 +78,16 @@ export function noCodeForGpu(environment: Environment): Finding[] {
     return gpus.flatMap((gpu, index) => {
       const { rule, severity, problem } = misfits[index] ?? {};
       if (!rule || !severity || !framework.cuda) return [];
+      const mayBeUnused = isSelectionUnsure(environment) && misfits.some((other) => other?.rule !== rule);
       const spare = anotherFits && severity === "error";
+      const doubt = mayBeUnused ? "; CUDA_VISIBLE_DEVICES may or may not select that GPU" : "";
       return found(
         {
           rule,
           severity: spare ? "warning" : severity,
           cause: "env.arch-unsupported",
-          message: `${titled(framework)}, built with CUDA ${framework.cuda}, ${problem}`,
-          fix: spare
-            ? ["leave that GPU out of CUDA_VISIBLE_DEVICES"]
-            : reinstall(environment, framework, fittingBuild(gpu, framework.cuda)),
+          message: `${titled(framework)}, built with CUDA ${framework.cuda}, ${problem}${doubt}`,
+          fix: spare ? leaveOut(environment) : reinstall(environment, framework, fittingBuild(gpu, framework.cuda)),
         },
         gpu.at,
         framework.at,

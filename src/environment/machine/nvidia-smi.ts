@@ -110,7 +110,7 @@ export async function readGpus(shell: Shell): Promise<Pick<Environment, "gpus" |
     gpus: rows.map((row) => gpuOf(Object.assign(row, ...further.filter(({ index }) => index === row.index)))),
     driver: {
       version: /^\d[\d.]*$/.exec(rows[0]?.driver_version ?? "")?.[0],
-      cuda: /CUDA Version: *(\d+\.\d+)/.exec(banner.stdout)?.[1],
+      cuda: /CUDA (?:UMD )?Version: *(\d+\.\d+)/.exec(banner.stdout)?.[1],
       compatLibrary: compatLibrary(shell),
       trouble,
     },

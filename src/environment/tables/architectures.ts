@@ -1,6 +1,6 @@
 // Sources: clang's Basic/Cuda.cpp and the CUDA release notes for the toolkits; NVIDIA's Blackwell Compatibility Guide
 // and PyTorch's torch/cuda/__init__.py for which code runs where.
-import { majorOf } from "../versions.js";
+import { isOlder, majorOf } from "../versions.js";
 
 /** The first and the last toolkit that compile for a compute capability. */
 const TOOLKITS: Record<string, { first?: string; last?: string }> = {
@@ -30,22 +30,35 @@ export function toolkitsFor(capability: string): { first?: string; last?: string
   return TOOLKITS[capability] ?? {};
 }
 
-/** The first toolkit whose machine code runs on this GPU, which may be older than the first that knows it. */
-export function firstToolkitThatRuns(capability: string): string | undefined {
-  return TOOLKITS[`${majorOf(capability)}.0`]?.first;
-}
+/** Jetson's integrated GPUs, which share no machine code with the cards of their generation. */
+const JETSON = new Set([53, 62, 72, 87]);
+/** From this release on, a Jetson also runs the code of those cards. */
+const JETSON_UNIFIED = "13.2";
 
 /** Jetson Thor was 10.1 before CUDA 13 renamed it. */
 const renamed = (level: number): number => (level === 101 ? 110 : level);
 
-/** How a GPU runs a build: from machine code, by compiling PTX when it starts, or not at all. */
-export function coverage(architectures: readonly string[], capability: string): "native" | "ptx" | "none" {
-  const gpu = renamed(Number(capability.replace(".", "")));
+const levelOf = (capability: string): number => renamed(Number(capability.replace(".", "")));
+
+/** The first toolkit whose machine code runs on this GPU, which may be older than the first that knows it. */
+export function firstToolkitThatRuns(capability: string): string | undefined {
+  return TOOLKITS[JETSON.has(levelOf(capability)) ? capability : `${majorOf(capability)}.0`]?.first;
+}
+
+/** How a GPU runs what `cuda` built: from machine code, by compiling PTX when it starts, or not at all. */
+export function coverage(
+  architectures: readonly string[],
+  capability: string,
+  cuda?: string | null,
+): "native" | "ptx" | "none" {
+  const gpu = levelOf(capability);
+  const needsOwnCode = JETSON.has(gpu) && isOlder(cuda ?? JETSON_UNIFIED, JETSON_UNIFIED);
   const kinds = architectures.flatMap((architecture) => {
     const [, kind, digits, suffix] = /^(sm|compute)_(\d+)([af]?)$/.exec(architecture) ?? [];
     const code = renamed(Number(digits));
+    const isExact = suffix === "a" || (kind === "sm" && (needsOwnCode || JETSON.has(code)));
     const sameFamily = Math.floor(code / 10) === Math.floor(gpu / 10);
-    const fits = suffix === "a" ? code === gpu : code <= gpu && (sameFamily || (kind === "compute" && !suffix));
+    const fits = isExact ? code === gpu : code <= gpu && (sameFamily || (kind === "compute" && !suffix));
     return fits ? [kind] : [];
   });
   if (kinds.includes("sm")) return "native";

@@ -1,4 +1,5 @@
-// Source: NVIDIA CUDA Toolkit 13.1 release notes, tables 2 and 3. The Linux figures; those for Windows are a little higher.
+// Source: NVIDIA CUDA Toolkit 13.1 release notes, tables 2 and 3; for later toolkits, the banner of each branch's
+// nvidia-smi. The Linux figures; those for Windows are a little higher.
 import { isOlder, majorOf, releaseOf } from "../versions.js";
 
 /** From CUDA 11 on, every minor release runs on the first driver of its major. */
@@ -37,6 +38,10 @@ const BRANCHES: Record<string, string> = {
   "12.9": "575",
   "13.0": "580",
   "13.1": "590",
+  "13.2": "595",
+  "13.3": "610",
+  "13.4": "615",
+  "13.5": "620",
 };
 
 /** The part of a CUDA version within which libraries and drivers can be exchanged: "10.2", but "11". */
