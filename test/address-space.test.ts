@@ -1,16 +1,20 @@
 // Login nodes often limit virtual memory to less than V8 sets aside for WebAssembly.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { symlinkSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { BIN, firstfault } from "./support/cli.js";
 import { folderWith } from "./support/folder.js";
 
 const LOG = "test/fixtures/lab/mmseg-mask-value/train.log";
 /** The commands without the entry that starts Node again, as `run` and the library are. */
 const DIRECT = join(BIN, "../main.js");
-const limited = (...args) => ["-c", 'ulimit -v 4000000; exec "$@"', "sh", process.execPath, ...args];
-const underLimit = (...args) => spawnSync("sh", limited(...args), { encoding: "utf8" });
+const shellArgs = (limit, args) => ["-c", `ulimit -v ${limit}; exec "$@"`, "sh", process.execPath, ...args];
+const limited = (...args) => shellArgs(4_000_000, args);
+const under = (limit, ...args) => spawnSync("sh", shellArgs(limit, args), { encoding: "utf8" });
+const underLimit = (...args) => under(4_000_000, ...args);
 
 describe.runIf(process.platform === "linux")("under ulimit -v", () => {
   test("a log with a config dump gets the same diagnosis and exit code", () => {
@@ -38,6 +42,38 @@ describe.runIf(process.platform === "linux")("under ulimit -v", () => {
     const script = 'ulimit -v 4000000; cat "$1" | "$2" "$3" diagnose /dev/fd/5 --json 5<&0 </dev/null';
     const { stdout } = spawnSync("sh", ["-c", script, "sh", LOG, process.execPath, BIN], { encoding: "utf8" });
     expect(JSON.parse(stdout).causes[0].id).toBe("data.label-out-of-range");
+  });
+
+  test("so is a pipe behind a link", () => {
+    const link = join(folderWith({}), "train.log");
+    symlinkSync("/dev/fd/5", link);
+    const script = 'ulimit -v 4000000; cat "$1" | timeout 50 "$2" "$3" diagnose "$4" --json 5<&0 </dev/null';
+    const { stdout } = spawnSync("sh", ["-c", script, "sh", LOG, process.execPath, BIN, link], { encoding: "utf8" });
+    expect(JSON.parse(stdout).causes[0].id).toBe("data.label-out-of-range");
+  });
+
+  test.each([["diagnose", LOG], ["env"], ["run", "--", "true"]])("%s is refused where Node might abort", (...args) => {
+    expect(under(1_100_000, BIN, ...args)).toMatchObject({
+      status: 2,
+      stdout: "",
+      stderr: expect.stringMatching(/^firstfault: `ulimit -v` is 1100000 KiB, and Node needs 1200000 .*\n$/),
+    });
+  });
+
+  test("WebAssembly leaves room for the heap just above that", () => {
+    const config = join(folderWith({ "config.py": "lr = 2 * 0.25\n" }), "config.py");
+    for (const limit of [1_200_000, 1_250_000]) expect(under(limit, BIN, "config", config).status).toBe(0);
+  });
+
+  test("SIGKILL leaves no process behind, even one that waits in a read", async () => {
+    const pipe = join(folderWith({}), "train.log");
+    spawnSync("mkfifo", [pipe]);
+    const child = spawn("sh", limited(BIN, "diagnose", pipe));
+    const writer = await open(pipe, "w");
+    onTestFinished(() => writer.close());
+    child.kill("SIGKILL");
+    // "close" comes only when no process holds the output any more.
+    expect(await once(child, "close")).toEqual([null, "SIGKILL"]);
   });
 
   test("standard input reaches the command, and a signal ends it", async () => {

@@ -4,7 +4,7 @@
 import { readFileSync } from "node:fs";
 import { Script } from "node:vm";
 import { assetPath } from "../assets.js";
-import { needsRelaunch, relaunch } from "./relaunch.js";
+import { needsRelaunch, refusal, relaunch } from "./relaunch.js";
 
 type Command = (load: NodeJS.Require, url: string) => void;
 
@@ -24,5 +24,9 @@ function start(name: string | undefined): void {
   else void import("./main.js");
 }
 
-if (needsRelaunch(process.argv[2])) void relaunch();
+const reason = refusal();
+if (reason) {
+  process.stderr.write(`firstfault: ${reason}\n`);
+  process.exitCode = 2;
+} else if (needsRelaunch(process.argv[2])) void relaunch();
 else start(process.argv[2]);
