@@ -10,7 +10,7 @@ import { globMatcher, timeOf } from "./resume/places.js";
 import { findCheckpoints } from "./resume/plan.js";
 import type { JobFacts } from "./resume/trainers.js";
 import type { Supervision } from "./supervision.js";
-import { Course, markText, type Reading } from "./watch/course.js";
+import { Course, type Reading } from "./watch/course.js";
 import { HangWatch } from "./watch/hang-watch.js";
 import { LostLosses } from "./watch/lost-losses.js";
 import type { ResumeWatch } from "./watch/resume-watch.js";
@@ -26,17 +26,20 @@ export interface Stop {
   waitsForSave: boolean;
 }
 
+export interface RunningJob {
+  processes(): JobProcess[];
+  stop(stop: Stop): void;
+  ended: AbortSignal;
+}
+
 export interface Watch {
+  /** Work of the caller's own, which goes on while the job runs. */
+  beside?: (job: RunningJob) => Promise<unknown>;
   resume?: ResumeWatch;
   /** A reason of the caller's own to stop, asked after each step. */
   until?: (course: Course) => string | null;
   timeLimitMs?: number;
 }
-
-const MAKE_IT_RESUME = [
-  "make the script load the checkpoint that it is given and go on from its step, or correct --resume-with",
-  "with Hugging Face's Trainer, call `train(resume_from_checkpoint=args.resume_from_checkpoint)`",
-];
 
 const observed = (text: string, cause: Observation["cause"] = null): Observation => ({
   text,
@@ -80,7 +83,10 @@ export class Watchers {
   }
 
   start(job: Job, outputs: Outputs, place: Place | null): void {
-    const { timeLimitMs } = this.watch;
+    const { timeLimitMs, beside } = this.watch;
+    beside?.({ processes: () => job.processes, stop: this.stop, ended: this.ended.signal }).catch((error) =>
+      this.fail(error),
+    );
     if (timeLimitMs) {
       const observation = observed(`it reached its time limit of ${timeLimitMs / 1000} s`);
       setTimeout(() => this.stop({ observation, signal: "SIGKILL", waitsForSave: false }), timeLimitMs).unref();
@@ -137,14 +143,8 @@ export class Watchers {
   private judge(reading: Reading): void {
     const { resume, until } = this.watch;
     const { nanLimit } = this.run.options;
-    if (reading.mark && resume?.hasStartedOver(reading.mark)) {
-      const text = `the script ignored the resume from ${resume.saved.path}: it started over, at ${markText(reading.mark)}`;
-      this.stop({
-        observation: { ...observed(text, "config.invalid"), fix: MAKE_IT_RESUME },
-        signal: "SIGKILL",
-        waitsForSave: false,
-      });
-    }
+    const startedOver = reading.mark && resume?.judgeMark(reading.mark);
+    if (startedOver) this.stop(startedOver);
     if (nanLimit && this.lostLosses.count(reading) >= nanLimit) {
       const observation = observed(`the loss was NaN or infinite ${nanLimit} times in a row`, "numeric.non-finite");
       this.stop({ observation, signal: "SIGKILL", waitsForSave: true });

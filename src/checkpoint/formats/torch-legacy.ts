@@ -7,7 +7,7 @@ import { progressOf, readCheckpointPickle, storageOf, TensorCollector } from "./
 
 const LENGTH_BYTES = 8;
 /** The magic number, the format's version and a description of the machine. */
-const LEADING_PICKLES = 3;
+export const LEADING_PICKLES = 3;
 
 export function readTorchLegacy(source: ByteSource): Contents {
   let offset = 0;

@@ -20,7 +20,7 @@ function wrongChecksums(names: string[]): Damage {
   );
 }
 
-async function readIndex(member: ZipMember): Promise<Pickle> {
+export async function readIndex(member: ZipMember): Promise<Pickle> {
   if (member.deflated && member.size > LARGEST_INFLATED_PICKLE)
     throw new PickleError("too-large", "its pickle is too large to unpack");
   const pieces: Buffer[] = [];

@@ -1,5 +1,11 @@
 import type { Saved } from "../resume/checkpoints.js";
-import { type Course, compareMarks, type Mark, type Series } from "./course.js";
+import type { Stop } from "../watchers.js";
+import { type Course, compareMarks, type Mark, markText, type Series } from "./course.js";
+
+const MAKE_IT_RESUME = [
+  "make the script load the checkpoint that it is given and go on from its step, or correct --resume-with",
+  "with Hugging Face's Trainer, call `train(resume_from_checkpoint=args.resume_from_checkpoint)`",
+];
 
 /** Whether a job that had loaded the checkpoint could not log the first step of `before` again. */
 function liesBeyondStart({ first, furthest, highestStep, leftStartAt }: Series, saved: Saved): boolean {
@@ -24,7 +30,24 @@ export class ResumeWatch {
     readonly saved: Saved,
   ) {}
 
-  hasStartedOver(mark: Mark): boolean {
+  judgeMark(mark: Mark): Stop | null {
+    if (!this.hasStartedOver(mark)) return null;
+    const text = `the script ignored the resume from ${this.saved.path}: it started over, at ${markText(mark)}`;
+    return {
+      observation: {
+        text,
+        cause: "config.invalid",
+        certainty: "confirmed",
+        rank: null,
+        stack: [],
+        fix: MAKE_IT_RESUME,
+      },
+      signal: "SIGKILL",
+      waitsForSave: false,
+    };
+  }
+
+  private hasStartedOver(mark: Mark): boolean {
     const series = this.before.series.get(mark.series);
     if (this.hasResumed || !series || series.wraps) return false;
     const savedStep = this.saved.step ?? this.saved.number ?? 0;
