@@ -8,7 +8,7 @@ import { callMethod, mayChange } from "./methods.js";
 import { binary, compare, unary } from "./operators.js";
 import { attempt, innerScope, originOf, part, type Scope } from "./scope.js";
 import { field, fields, type Syntax } from "./syntax.js";
-import { assign } from "./targets.js";
+import { bindNames } from "./targets.js";
 import {
   asKey,
   asText,
@@ -94,7 +94,7 @@ function comprehend([clause, ...rest]: Syntax[], scope: Scope, emit: () => void)
     if (isTrue(evaluate(part(clause, 0), scope))) comprehend(rest, scope, emit);
   } else {
     for (const item of itemsOf(evaluate(part(clause, "right"), scope), originOf(clause, scope))) {
-      assign(part(clause, "left"), item, scope);
+      bindNames(part(clause, "left"), item, scope);
       comprehend(rest, scope, emit);
     }
   }
@@ -246,7 +246,7 @@ function compute(node: Syntax, scope: Scope): Value {
     case "call":
       return evaluateCall(node, scope);
     case "lambda":
-      return defineFunction(node, scope);
+      return defineFunction(node, scope, { evaluateSlot, runBody: evaluate });
     case "unary_operator":
       return unary(part(node, "operator").type, value("argument"));
     case "binary_operator":
@@ -263,7 +263,7 @@ function compute(node: Syntax, scope: Scope): Value {
       return value(isTrue(value(1)) ? 0 : 2);
     case "named_expression": {
       const slot = evaluateSlot(part(node, "value"), scope);
-      assign(part(node, "name"), slot, scope);
+      bindNames(part(node, "name"), slot, scope);
       return slot.value;
     }
     default:

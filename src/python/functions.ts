@@ -1,10 +1,8 @@
 // The functions that a config defines for itself, with `def` or `lambda`.
-import { evaluate, evaluateSlot } from "./expressions.js";
 import { deeper, Unsupported } from "./limits.js";
 import { innerScope, part, type Scope } from "./scope.js";
-import { runBlock } from "./statements.js";
 import { field, type Syntax } from "./syntax.js";
-import { type Call, Callable, Dict, List, type Slot } from "./values.js";
+import { type Call, Callable, Dict, List, type Slot, type Value } from "./values.js";
 
 // Each call takes a few dozen frames of JavaScript's stack.
 const DEPTH_OF_A_CALL = 4;
@@ -15,7 +13,13 @@ interface Parameter {
   fallback?: Slot;
 }
 
-function parameter(node: Syntax, scope: Scope): Parameter {
+/** How to compute a parameter's default, and the body: an expression for `lambda`, a block for `def`. */
+interface Evaluator {
+  evaluateSlot(node: Syntax, scope: Scope, place: Syntax): Slot;
+  runBody(body: Syntax, scope: Scope): Value;
+}
+
+function parameter(node: Syntax, scope: Scope, { evaluateSlot }: Evaluator): Parameter {
   const fallback = field(node, "value");
   const [, stars = "", name = ""] = /^(\**)\s*([\p{L}\p{N}_]*)/u.exec(node.text) ?? [];
   const collects = stars === "" ? null : stars === "*" ? "args" : "keywords";
@@ -39,10 +43,10 @@ function bind(parameters: Parameter[], { args, keywords, origin }: Call, { varia
   if (positional.length > 0 || named.size > 0) throw new Unsupported();
 }
 
-export function defineFunction(node: Syntax, outer: Scope): Callable {
+export function defineFunction(node: Syntax, outer: Scope, evaluator: Evaluator): Callable {
   const parameters = (field(node, "parameters")?.children ?? [])
     .filter((child) => child.type !== "positional_separator")
-    .map((child) => parameter(child, outer));
+    .map((child) => parameter(child, outer, evaluator));
   const body = part(node, "body");
   const { run } = outer;
   return new Callable((call) => {
@@ -51,9 +55,7 @@ export function defineFunction(node: Syntax, outer: Scope): Callable {
     const { depth, doubt } = run;
     run.depth = deeper(depth) + DEPTH_OF_A_CALL;
     try {
-      if (node.type === "lambda") return evaluate(body, scope);
-      const exit = runBlock(body, scope);
-      return exit?.kind === "return" ? exit.value : (run.doubt ?? null);
+      return evaluator.runBody(body, scope);
     } finally {
       Object.assign(run, { depth, doubt });
     }

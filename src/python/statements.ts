@@ -1,3 +1,4 @@
+import { assign, remove } from "./assignments.js";
 import { importedValue } from "./builtins.js";
 import { spoil } from "./containers.js";
 import { evaluate, evaluateCall, evaluateSlot } from "./expressions.js";
@@ -7,7 +8,7 @@ import { callMethod } from "./methods.js";
 import { binary } from "./operators.js";
 import { attempt, doubtfully, originOf, part, type Run, type Scope, unknownAt } from "./scope.js";
 import { descendants, field, fields, type Syntax } from "./syntax.js";
-import { assign, remove, setVariable } from "./targets.js";
+import { setVariable } from "./targets.js";
 import { Imported, isTrue, itemsOf, List, PythonError, type Slot, Unknown, type Value } from "./values.js";
 
 /** How a block ended early. */
@@ -132,6 +133,11 @@ function runWith(node: Syntax, scope: Scope): Exit {
   return runBlock(part(node, "body"), scope);
 }
 
+function runBody(body: Syntax, scope: Scope): Value {
+  const exit = runBlock(body, scope);
+  return exit?.kind === "return" ? exit.value : (scope.run.doubt ?? null);
+}
+
 function define(node: Syntax, value: Value, scope: Scope): void {
   setVariable(part(node, "name").text, { value, origin: originOf(node, scope) }, scope);
 }
@@ -158,7 +164,7 @@ function execute(node: Syntax, scope: Scope): Exit {
     case "delete_statement":
       return void remove(part(node, 0), scope);
     case "function_definition":
-      return void define(node, defineFunction(node, scope), scope);
+      return void define(node, defineFunction(node, scope, { evaluateSlot, runBody }), scope);
     case "class_definition":
     case "decorated_definition":
       return void define(field(node, "definition") ?? node, unknownAt(node, scope), scope);
