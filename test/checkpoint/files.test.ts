@@ -6,7 +6,6 @@ import fc from "fast-check";
 import { pack } from "tar-stream";
 import { describe, expect, test } from "vitest";
 import { Damage, newTensor } from "../../src/checkpoint/contents.js";
-import { crc32ByTable } from "../../src/checkpoint/crc32.js";
 import { checkCheckpoint, headsThatDoNotFit, isCheckpoint } from "../../src/checkpoint/index.js";
 import { readContents } from "../../src/checkpoint/read.js";
 import { scanValues } from "../../src/checkpoint/scan.js";
@@ -174,13 +173,4 @@ test.each([
   fc.assert(fc.property(fc.array(value, { maxLength: 40 }), fc.nat(3), fc.integer({ min: 1, max: 99 }), counts), {
     seed: 6,
   });
-});
-
-test("the checksum for old Node versions agrees with zlib's", () => {
-  const agrees = (first, second) =>
-    crc32ByTable(second, crc32ByTable(first)) ===
-    gzipSync(Buffer.concat([first, second]))
-      .subarray(-8)
-      .readUInt32LE();
-  fc.assert(fc.property(fc.uint8Array(), fc.uint8Array(), agrees), { seed: 6 });
 });

@@ -1,11 +1,11 @@
 import { pipeline, Readable } from "node:stream";
 import { createInflateRaw } from "node:zlib";
+import { crc32Final, crc32Init, crc32Update } from "@foxglove/crc";
 import yauzl from "yauzl";
 import { InputError, reasonFor } from "../../errors.js";
 import { type ByteSource, chunksOf, slice } from "../../text/byte-source.js";
 import { sized } from "../../text/sizes.js";
 import { Damage } from "../contents.js";
-import { crc32 } from "../crc32.js";
 
 export interface ZipMember {
   name: string;
@@ -83,13 +83,13 @@ export async function readMember(member: ZipMember, take: (chunk: Buffer) => voi
   const { stored, deflated, size } = member;
   // A failure in the pipeline destroys its last stream, and so ends the loop below.
   const chunks = deflated ? pipeline(Readable.from(copiesOf(stored)), createInflateRaw(), () => {}) : chunksOf(stored);
-  let crc = 0;
+  let crc = crc32Init();
   let length = 0;
   try {
     for await (const chunk of chunks) {
       length += chunk.length;
       if (length > size) return false;
-      crc = crc32(chunk, crc);
+      crc = crc32Update(crc, chunk);
       take(chunk);
     }
   } catch (error) {
@@ -97,5 +97,5 @@ export async function readMember(member: ZipMember, take: (chunk: Buffer) => voi
     throw error;
   }
   // torch.serialization.set_crc32_options(False) writes 0.
-  return length === size && (crc === member.crc || member.crc === 0);
+  return length === size && (crc32Final(crc) === member.crc || member.crc === 0);
 }

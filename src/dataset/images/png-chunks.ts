@@ -1,24 +1,10 @@
 import { deflateSync } from "node:zlib";
+import { crc32 } from "@foxglove/crc";
 import type { Size } from "./mask.js";
 
 const SIGNATURE = Buffer.from([0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a]);
 /** A chunk's length, type and checksum. */
 const FRAME = 12;
-
-const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
-  let crc = byte;
-  for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? 0xedb88320 ^ (crc >>> 1) : crc >>> 1;
-  return crc;
-});
-
-// zlib.crc32 arrived only in Node 20.15.
-function crc32(bytes: Uint8Array): number {
-  let crc = -1;
-  for (let at = 0; at < bytes.length; at++) {
-    crc = (CRC_TABLE[(crc ^ (bytes[at] as number)) & 255] as number) ^ (crc >>> 8);
-  }
-  return ~crc >>> 0;
-}
 
 interface PngChunks {
   /** The chunks before the pixels, by type. */
