@@ -3,6 +3,7 @@ import type { Finding } from "../causes/finding.js";
 import type { Config } from "../config/config.js";
 import type { ConfigNode } from "../config/node.js";
 import { joinPath } from "../config/source.js";
+import { binaryIfOne } from "../dataset/masks/labels.js";
 import type { MaskSpec, Setting } from "../dataset/spec.js";
 import { listed } from "../text/words.js";
 import { combined, notChecked, problem, type Review, type ReviewOptions, settingOf } from "./review.js";
@@ -187,11 +188,11 @@ function splitReview(root: ConfigNode, role: "train" | "val"): Partial<Review> {
     origin: dataset.get(`${role}_path`).or(dataset.get("dataset_root")).origin,
     customTransform: custom && (custom.type ?? custom.key),
     listing,
-    framework: "paddleseg",
+    loadsFirstPage: true,
     // One channel with a binary loss takes the labels 0 and 1.
-    classes: classes?.value === 1 && losses.includes("BCELoss") ? { ...classes, value: 2 } : classes,
+    classes: losses.includes("BCELoss") ? binaryIfOne(classes) : classes,
     ignoreIndex: dataset.get("ignore_index").integer(IGNORE_INDEX) ?? null,
-    reduceZeroLabel: dataset.type === "ADE20K",
+    reduceZeroLabel: dataset.type === "ADE20K" || undefined,
     multiLabel:
       losses.some((type) => type.startsWith("MultiLabel")) || custom?.type === "AddMultiLabelAuxiliaryCategory",
   };

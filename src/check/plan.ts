@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import type { Finding } from "../causes/finding.js";
 import type { Checkpoint } from "../checkpoint/index.js";
 import { ConfigError } from "../config/config.js";
+import { binaryIfOne } from "../dataset/masks/labels.js";
 import type { DatasetSpec, Setting } from "../dataset/spec.js";
 import { InputError } from "../errors.js";
 import { redactData } from "../redact/data.js";
@@ -42,11 +43,10 @@ function bareSpec({ kind, path }: Subject): DatasetSpec | undefined {
   const masks = { ...split, kind: "masks", classes: null, ignoreIndex: 255 } as const;
   switch (kind) {
     case "masks":
-      return { ...masks, framework: "plain", listing: { kind: "bare", path } };
+      return { ...masks, listing: { kind: "bare", path } };
     case "mask-list":
       return {
         ...masks,
-        framework: "paddleseg",
         listing: { kind: "list", file: path, root: dirname(path), separator: " " },
       };
     case "coco":
@@ -66,7 +66,7 @@ function withOptions(spec: DatasetSpec, { classes, ignoreIndex }: PlanOptions): 
   const setting: Setting<number> | null =
     classes === undefined ? null : { value: classes, key: "--classes", file: null, line: null };
   if (spec.kind === "masks")
-    return { ...spec, classes: setting ?? spec.classes, ignoreIndex: ignoreIndex ?? spec.ignoreIndex };
+    return { ...spec, classes: binaryIfOne(setting) ?? spec.classes, ignoreIndex: ignoreIndex ?? spec.ignoreIndex };
   return "classes" in spec ? { ...spec, classes: setting ?? spec.classes } : spec;
 }
 

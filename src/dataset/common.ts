@@ -73,7 +73,8 @@ function placeText({ file, line }: { file: string | null; line: number | null })
 
 /** "num_classes is 9, set in configs/a.py:14". */
 export function settingText(setting: Setting<number>): string {
-  return `${setting.key} is ${setting.value}${setting.file === null ? "" : `, set in ${placeText(setting)}`}`;
+  const value = setting.written === undefined ? setting.value : `${setting.written}, for the labels 0 and 1`;
+  return `${setting.key} is ${value}${setting.file === null ? "" : `, set in ${placeText(setting)}`}`;
 }
 
 /** The first few items in a sentence. */

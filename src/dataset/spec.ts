@@ -8,6 +8,8 @@ export interface Setting<T> {
   key: string;
   file: string | null;
   line: number | null;
+  /** What was written, where `value` follows from it: a class count of 1 stands for the labels 0 and 1. */
+  written?: T;
 }
 
 export interface Split {
@@ -27,7 +29,7 @@ export interface BareMasks {
   path: string;
 }
 
-/** MMSegmentation's way: list the images, or read their stems from a file, and derive each mask's name. */
+/** List the images, or read their stems from a file, and derive each mask's name. */
 export interface PairedFolders {
   kind: "folders";
   imageDir: string;
@@ -35,11 +37,10 @@ export interface PairedFolders {
   /** Null for a split without labels. */
   maskDir: string | null;
   maskSuffix: string;
-  /** `split` in 0.x, `ann_file` in 1.x. */
   stemFile?: string;
 }
 
-/** PaddleSeg's way: each line of a file names an image and its mask, both under `root`. */
+/** Each line of a file names an image and its mask, both under `root`. */
 export interface PairList {
   kind: "list";
   file: string;
@@ -50,13 +51,18 @@ export interface PairList {
 export interface MaskSpec extends Split {
   kind: "masks";
   listing: BareMasks | PairedFolders | PairList;
-  /** "mmseg" squeezes and casts to uint8; "paddleseg" needs equal sizes in training too; "plain" assumes neither. */
-  framework: "mmseg" | "paddleseg" | "plain";
+  /** The loader casts each value to uint8. */
+  castsToByte?: boolean;
+  /** The loader opens only the first page of a TIFF. */
+  loadsFirstPage?: boolean;
+  /** The pipeline resizes image and mask, each from its own size, before anything else needs them to match. */
+  resizesBoth?: boolean;
   /** The smallest class count among the heads that see these labels; 2 for a binary head with one channel. */
   classes: Setting<number> | null;
   classNames?: string[];
   /** The head's or the loss's, not the dataset's. 255 by default in every framework. */
   ignoreIndex: number | null;
+  /** Absent where the loader has no such switch. */
   reduceZeroLabel?: boolean;
   /** Applied after `reduceZeroLabel`. Values that it does not list stay as they are. */
   labelMap?: Record<number, number>;
@@ -66,7 +72,7 @@ export interface MaskSpec extends Split {
   lossClampsLabels?: boolean;
   /** `imdecode_backend="cv2"`, which expands a palette to colours. */
   decodedByOpenCv?: boolean;
-  /** PaddleSeg's `--use_multilabel`: a mask is a stack of planes. */
+  /** A mask is a stack of planes. */
   multiLabel?: boolean;
 }
 
@@ -86,7 +92,7 @@ export interface CocoSpec extends Split {
 
 export interface YoloSpec extends Split {
   kind: "yolo";
-  /** Folders of images and list files, as Ultralytics takes them; or a bare folder or file of labels. */
+  /** Folders of images and lists of them; or a bare folder or file of labels. */
   listing: { kind: "images"; sources: string[] } | { kind: "labels"; path: string };
   classes: Setting<number> | null;
   classNames?: string[];

@@ -56,7 +56,7 @@ test.each([
   ["cut short", (text) => text.slice(0, 200), "is cut short"],
   ["empty", () => "", "is empty"],
   ["edited", (text) => text.replace('"scanned":20', '"scanned":21'), "was changed after it was written"],
-  ["of a later format", (text) => text.replace('"version":1', '"version":2'), "is a shard of format 2"],
+  ["of a later format", (text) => text.replace('"version":2', '"version":3'), "is a shard of format 3"],
   ["something else", () => "[]", "is not a shard file"],
 ])("a shard that is %s is named, and counts as lost", async (_name, change, reason) => {
   const { folder, file } = await threeShards();
@@ -123,4 +123,19 @@ test.each([
   const result = firstfault(["check", "masks", ...flags], { cwd, env: { PATH: cwd } });
   expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining(reason) });
   expect(readFileSync(join(cwd, "labels.json"), "utf8")).toBe('{"images": []}');
+});
+
+const VERSION_1 = "test/fixtures/shards-1";
+
+test("shards of version 1 merge into what their own release made of them", () => {
+  const then = readFileSync(join(VERSION_1, "merged.json"), "utf8").replaceAll("is fine while", "is fine because");
+  const { status, json } = firstfault(["merge", join(VERSION_1, "shards"), "--json"]);
+  expect(status).toBe(1);
+  expect(json()).toMatchObject(JSON.parse(then));
+});
+
+test("a lost shard of version 1 must come from its own release", async () => {
+  const old = [1, 2].map((number) => join(VERSION_1, "shards", `${number}.json`));
+  const { file } = await threeShards();
+  expect(() => mergeShards([...old, file(3)])).toThrow(/another release.*run with the release that wrote the others/s);
 });

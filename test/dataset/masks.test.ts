@@ -17,7 +17,14 @@ import {
   TRAIN,
 } from "./support.js";
 
-const BASE = { ...TRAIN, kind: "masks", framework: "mmseg", classes: setting(3), ignoreIndex: 255 };
+const BASE = {
+  ...TRAIN,
+  kind: "masks",
+  castsToByte: true,
+  reduceZeroLabel: false,
+  classes: setting(3),
+  ignoreIndex: 255,
+};
 const GOOD = greyPng([[0, 1, 2, 255]]);
 const IMAGE = blankJpeg(4, 1);
 
@@ -109,7 +116,7 @@ describe("values", () => {
   test("16-bit values wrap only where the framework casts them", async () => {
     const files = { "a.png": anyPng({ rows: [[[0], [257], [2], [65535]]], depth: 16 }) };
     expect(rules(await bare(files))).toEqual({ "mask-value-wraps": "error" });
-    expect(finding(await bare(files, { framework: "paddleseg" }), "mask-value-out-of-range").message).toContain(
+    expect(finding(await bare(files, { castsToByte: false }), "mask-value-out-of-range").message).toContain(
       "(257, 65535)",
     );
   });
@@ -196,11 +203,11 @@ describe("pairs in folders", () => {
   });
 
   test.each([
-    ["another scale in training", blankJpeg(8, 2), {}, { "mask-scale-differs": "note" }],
-    ["another shape in training", blankJpeg(8, 8), {}, { "mask-size-mismatch": "warning" }],
+    ["another scale before a resize", blankJpeg(8, 2), { resizesBoth: true }, { "mask-scale-differs": "note" }],
+    ["another shape before a resize", blankJpeg(8, 8), { resizesBoth: true }, { "mask-size-mismatch": "warning" }],
     ["another scale in validation", blankJpeg(8, 2), { role: "val" }, { "mask-size-mismatch": "error" }],
-    ["another scale in PaddleSeg", blankJpeg(8, 2), { framework: "paddleseg" }, { "mask-size-mismatch": "error" }],
-    ["stacked planes", blankJpeg(2, 1), { framework: "paddleseg", multiLabel: true }, {}],
+    ["another scale without a resize", blankJpeg(8, 2), {}, { "mask-size-mismatch": "error" }],
+    ["stacked planes", blankJpeg(2, 1), { multiLabel: true }, {}],
     ["an image that EXIF turns away", blankJpeg(4, 1, 6), {}, { "mask-rotated-by-exif": "error" }],
     ["an image that EXIF turns to fit", blankJpeg(1, 4, 8), {}, {}],
     ["a truncated image", IMAGE.subarray(0, -3), {}, { "image-damaged": "error" }],
@@ -235,7 +242,7 @@ describe("PaddleSeg's lists", () => {
   ])("with %s the mask is still read", async (_, list, expected) => {
     const root = folderWith({ "img/a.jpg": IMAGE, "中.jpg": IMAGE, "ann/a.png": GOOD, "train.txt": list });
     const listing = { kind: "list", file: join(root, "train.txt"), root, separator: " " };
-    const result = await check({ ...BASE, framework: "paddleseg", listing });
+    const result = await check({ ...BASE, listing });
     expect([rules(result), result.masks.files]).toEqual([expected, 1]);
   });
 });

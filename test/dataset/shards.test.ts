@@ -48,7 +48,7 @@ function splitsOf(picks) {
   const imageDir = join(root, "images");
   const listing = { kind: "folders", imageDir, imageSuffix: ".jpg", maskDir: join(root, "ann"), maskSuffix: ".png" };
   return [
-    { kind: "masks", framework: "mmseg", ignoreIndex: 255, listing },
+    { kind: "masks", castsToByte: true, ignoreIndex: 255, listing },
     { kind: "yolo", listing: { kind: "images", sources: [imageDir] } },
     { kind: "coco", file: join(root, "coco.json"), imageDir },
     { kind: "voc", annotations: join(root, "xml"), imageDir },
@@ -96,7 +96,7 @@ test("threads change nothing, alone or within shards, and progress reaches the t
 
 test("a long scan with one job, which runs on a thread, misses nothing", async () => {
   const path = folderWith(Object.fromEntries(Array.from({ length: 1001 }, (_, n) => [`${n}.png`, MASKS[0]])));
-  const spec = { ...TRAIN, kind: "masks", framework: "plain", classes: setting(2), ignoreIndex: 255 };
+  const spec = { ...TRAIN, kind: "masks", classes: setting(2), ignoreIndex: 255 };
   const result = await check({ ...spec, listing: { kind: "bare", path } }, { jobs: 1 });
   expect(result).toMatchObject({ complete: true, masks: { files: 1001, pixels: { 0: 1001, 1: 1001 } } });
 });
@@ -106,7 +106,6 @@ test("a lost shard is never clean, and shards of a changed dataset do not merge"
   const spec = {
     ...TRAIN,
     kind: "masks",
-    framework: "plain",
     classes: setting(2),
     ignoreIndex: 255,
     listing: { kind: "bare", path },

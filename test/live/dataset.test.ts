@@ -25,7 +25,6 @@ const checkMask = (path) =>
   check({
     ...TRAIN,
     kind: "masks",
-    framework: "plain",
     classes: null,
     ignoreIndex: 255,
     listing: { kind: "bare", path },

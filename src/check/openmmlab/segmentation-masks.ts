@@ -2,13 +2,14 @@
 import type { Finding } from "../../causes/finding.js";
 import type { DatasetClass } from "../../config/openmmlab/dataset-class.js";
 import { type SplitDataset, splitValue, transformOf } from "../../config/openmmlab/splits.js";
+import { binaryIfOne } from "../../dataset/masks/labels.js";
 import { inferSuffixes, type Suffixes } from "../../dataset/masks/suffixes.js";
 import type { MaskSpec } from "../../dataset/spec.js";
 import { notChecked, problem, type Review, type ReviewOptions, settingOf } from "../review.js";
 import type { SplitClasses } from "./classes.js";
 import { dataPath } from "./paths.js";
 import { DEFAULT_IGNORE_INDEX, type SegmentationHead } from "./segmentation-heads.js";
-import { customTransform } from "./transforms.js";
+import { customTransform, resizesBoth } from "./transforms.js";
 
 export interface Part {
   split: SplitDataset;
@@ -128,6 +129,7 @@ export function maskReview(
   const losses = (heads ?? []).flatMap((head) =>
     head.losses.length > 0 ? head.losses.map((loss) => loss.type) : [undefined],
   );
+  const decoder = transformOf(split, "LoadAnnotations")?.get("imdecode_backend").text();
   const spec: MaskSpec = {
     kind: "masks",
     name: split.name,
@@ -135,9 +137,11 @@ export function maskReview(
     origin: split.node.get(split.isEngine ? "data_prefix" : "img_dir").origin,
     customTransform: interference(part, listing),
     listing,
-    framework: "mmseg",
+    castsToByte: true,
+    loadsFirstPage: decoder !== "tifffile",
+    resizesBoth: split.role === "train" && resizesBoth(split),
     classes: smallest
-      ? settingOf(smallest.node, smallest.classes)
+      ? binaryIfOne(settingOf(smallest.node, smallest.node.integer() === 1 ? 1 : smallest.classes))
       : heads
         ? settingOf(classes.node, classes.count)
         : null,
@@ -147,7 +151,7 @@ export function maskReview(
     labelMap: labelMapOf(part),
     mayRenumber: renumbering(part, smallest?.classes),
     lossClampsLabels: losses.length > 0 && losses.every((type) => type === "DiceLoss" || type === "TverskyLoss"),
-    decodedByOpenCv: transformOf(split, "LoadAnnotations")?.get("imdecode_backend").text() === "cv2",
+    decodedByOpenCv: decoder === "cv2",
   };
   return { specs: [spec], findings: unseenClassFindings(part, spec) };
 }

@@ -18,3 +18,15 @@ export function customTransform({ transforms }: SplitDataset): string | undefine
   const custom = transforms.find((transform) => !STOCK.has(transform.type ?? ""));
   return custom && (custom.type ?? custom.key);
 }
+
+// These bring the mask to a size that follows from the image or from their settings.
+const RESIZES = /^(?:Resize|RandomResize|RandomChoiceResize|ResizeShortestEdge|RandomMosaic)$/;
+// These apply one window, or one amount of padding, to both.
+const NEEDS_ONE_SIZE = /Crop|CutOut|^Pad$|^RandomRotate$|^Albu$/;
+
+/** Whether the loaded mask is resized with its image before any step takes them to have one size. */
+export function resizesBoth({ transforms }: SplitDataset): boolean {
+  const types = transforms.map(({ type }) => type ?? "");
+  const afterLoading = types.slice(types.indexOf("LoadAnnotations") + 1);
+  return RESIZES.test(afterLoading.find((type) => RESIZES.test(type) || NEEDS_ONE_SIZE.test(type)) ?? "");
+}

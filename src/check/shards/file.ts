@@ -18,10 +18,11 @@ import type { Tally } from "../../dataset/result.js";
 import { fileError, InputError, reasonFor } from "../../errors.js";
 import { statOf } from "../../text/files.js";
 import type { Plan } from "../plan.js";
+import { upgradedPlan } from "./version-1.js";
 
 const FORMAT = "firstfault-shard";
 /** Raise it whenever a plan or a tally changes its shape or its meaning. */
-const VERSION = 1;
+export const VERSION = 2;
 const LARGEST_FILE = 500_000_000;
 
 export interface ShardContent {
@@ -39,6 +40,7 @@ export interface ShardContent {
 
 export interface ShardFile extends ShardContent {
   file: string;
+  version: number;
 }
 
 export interface UnreadableFile {
@@ -66,7 +68,7 @@ function textOf(file: string): string {
   return new TextDecoder(bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8").decode(bytes);
 }
 
-function contentOf(file: string): ShardContent | string {
+function contentOf(file: string): Omit<ShardFile, "file"> | string {
   const stats = statOf(file);
   if (stats && (!stats.isFile() || stats.size > LARGEST_FILE)) return "is not a shard file";
   const text = textOf(file);
@@ -74,8 +76,12 @@ function contentOf(file: string): ShardContent | string {
   const envelope = v.safeParse(Envelope, JSON.parse(text));
   if (!envelope.success) return "is not a shard file";
   const { version, checksum, shard } = envelope.output;
-  if (version !== VERSION) return `is a shard of format ${version}, and this firstfault reads only format ${VERSION}`;
-  return checksum === digestOf(shard) ? (shard as ShardContent) : "was changed after it was written";
+  if (version < 1 || version > VERSION) {
+    return `is a shard of format ${version}, and this firstfault reads formats up to ${VERSION}`;
+  }
+  if (checksum !== digestOf(shard)) return "was changed after it was written";
+  const content = shard as ShardContent;
+  return { ...content, version, plan: version === 1 && content.plan ? upgradedPlan(content.plan) : content.plan };
 }
 
 export function readShard(file: string): ShardFile | UnreadableFile {

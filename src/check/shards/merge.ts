@@ -6,7 +6,7 @@ import type { Tally } from "../../dataset/result.js";
 import { InputError } from "../../errors.js";
 import { ranges, shellWord } from "../../text/words.js";
 import { type CheckResult, resultOf } from "../check.js";
-import { readShard, type ShardFile, shardName, type UnreadableFile } from "./file.js";
+import { readShard, type ShardFile, shardName, type UnreadableFile, VERSION } from "./file.js";
 import { shardCommand } from "./scan.js";
 
 const MOST_COMMANDS = 10;
@@ -27,6 +27,7 @@ function filesIn(path: string): string[] {
 }
 
 function difference(shard: ShardFile, model: ShardFile): string | null {
+  if (shard.version !== model.version) return `was written by another release of firstfault than ${model.file}`;
   if (shard.count !== model.count) return `is one of ${shard.count} shards, and ${model.file} one of ${model.count}`;
   if (shard.fingerprint !== model.fingerprint) return `checked other paths, options or configs than ${model.file}`;
   if (listingOf(shard.tallies) === listingOf(model.tallies)) return null;
@@ -35,8 +36,8 @@ function difference(shard: ShardFile, model: ShardFile): string | null {
 
 /** The shard that most others agree with, so that the odd one gets the blame. */
 function typicalOf(shards: readonly ShardFile[]): ShardFile | undefined {
-  const kindOf = ({ count, fingerprint, tallies }: ShardFile): string =>
-    `${count} ${fingerprint} ${listingOf(tallies)}`;
+  const kindOf = ({ version, count, fingerprint, tallies }: ShardFile): string =>
+    `${version} ${count} ${fingerprint} ${listingOf(tallies)}`;
   const sizes = new Map<string, number>();
   for (const shard of shards) sizes.set(kindOf(shard), (sizes.get(kindOf(shard)) ?? 0) + 1);
   return shards.toSorted((a, b) => (sizes.get(kindOf(b)) ?? 0) - (sizes.get(kindOf(a)) ?? 0))[0];
@@ -75,8 +76,9 @@ function losses(shards: readonly ShardFile[], model: ShardFile): string[] {
     return `  firstfault ${shardCommand(args, String(number), count, shellWord(isHere ? file : resolve(file)))}`;
   });
   const which = lost.length === 1 ? `shard ${lost[0]} of ${count} is` : `shards ${ranges(lost)} of ${count} are`;
+  const release = model.version === VERSION ? "" : "with the release that wrote the others ";
   return [
-    `${which} missing; run ${isHere ? "" : `from ${folder} `}only:`,
+    `${which} missing; run ${release}${isHere ? "" : `from ${folder} `}only:`,
     ...commands,
     ...(lost.length > MOST_COMMANDS ? ["  and the others likewise"] : []),
   ];

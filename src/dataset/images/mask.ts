@@ -15,6 +15,12 @@ export interface Mask extends Size {
   palette?: number[];
   /** One bit for each pixel and no palette, which Pillow reads as 0 and 1 but OpenCV as 0 and 255. */
   bilevel?: boolean;
+  /** For an array that is no single plane. The slices of a volume are laid one below the other. */
+  shape?: number[];
+  /** What the file holds beyond these values, as a noun: "16 bits in each colour channel". */
+  leavesOut?: string;
+  /** For an animated PNG, of whose frames these are the first one's values. */
+  frames?: number;
   /** Throws where the pixels turn out to be damaged. */
   eachRun(visit: RunVisitor): void;
 }
@@ -87,4 +93,9 @@ export function census(mask: Mask): Occurrence[] | null {
     }
   });
   return all.size > MOST_VALUES ? null : [...all.values()].sort((a, b) => a.value - b.value);
+}
+
+/** The height of one slice of a volume. Undefined for a single plane. */
+export function sliceHeight({ shape, channels }: Mask): number | undefined {
+  return shape && channels === 1 && shape.length > 2 ? shape.at(-2) : undefined;
 }

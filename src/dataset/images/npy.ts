@@ -3,6 +3,8 @@ import { type Mask, runsOf } from "./mask.js";
 
 interface NpyArray {
   shape: number[];
+  /** Such as "u1" or "f4". */
+  type: string;
   fortranOrder: boolean;
   /** By position in the file. */
   elementAt(index: number): number;
@@ -46,6 +48,7 @@ export function readArray(bytes: Buffer): NpyArray {
   const elements = new ArrayType(data.buffer);
   return {
     shape: lengths,
+    type,
     fortranOrder: /'fortran_order':\s*True/.test(header),
     elementAt: (index: number): number => Number(elements[index]),
   };
@@ -53,14 +56,21 @@ export function readArray(bytes: Buffer): NpyArray {
 
 /** A short last axis holds channels. The slices of a volume are laid one below the other. */
 export function readNpy(bytes: Buffer): Mask {
-  const { shape, fortranOrder, elementAt } = readArray(bytes);
+  const { shape, type, fortranOrder, elementAt } = readArray(bytes);
   if (product(shape) === 0) throw new Error("the array is empty");
   const axes = shape.length > 2 ? shape.filter((length) => length > 1) : [...shape];
-  const channels = axes.length === 3 && (axes[2] as number) <= MOST_CHANNELS ? (axes.pop() as number) : 1;
-  const width = axes.pop() ?? 1;
-  const size = { width, height: product(axes) };
+  const channels = axes.length === 3 && (axes[2] as number) <= MOST_CHANNELS ? (axes[2] as number) : 1;
+  const rowAxes = axes.slice(0, channels === 1 ? -1 : -2);
+  const size = { width: axes[rowAxes.length] ?? 1, height: product(rowAxes) };
+  const { width } = size;
+  const fortranRow = (y: number): number =>
+    rowAxes.reduceRight(
+      (row, length, axis) => row * length + (Math.floor(y / product(rowAxes.slice(axis + 1))) % length),
+      0,
+    );
+  const rows = fortranOrder ? Array.from({ length: size.height }, (_, y) => fortranRow(y)) : [];
   const indexOf = (x: number, y: number, channel: number): number =>
-    fortranOrder ? y + size.height * (x + width * channel) : (y * width + x) * channels + channel;
+    fortranOrder ? (rows[y] as number) + size.height * (x + width * channel) : (y * width + x) * channels + channel;
   const colourAt = (x: number, y: number): number => {
     let colour = 0;
     for (let channel = 0; channel < channels; channel++) {
@@ -69,5 +79,7 @@ export function readNpy(bytes: Buffer): Mask {
     return colour;
   };
   const valueAt = (x: number, y: number): number => elementAt(indexOf(x, y, 0));
-  return { format: "npy", ...size, channels, eachRun: runsOf(size, channels === 1 ? valueAt : colourAt) };
+  const isColour = channels > 2 && type === "u1";
+  const planes = axes.length === 2 || isColour ? {} : { shape: axes };
+  return { format: "npy", ...size, channels, ...planes, eachRun: runsOf(size, channels === 1 ? valueAt : colourAt) };
 }

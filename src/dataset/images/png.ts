@@ -139,6 +139,11 @@ function eachRun(header: Header, data: Buffer, visit: RunVisitor): void {
   }
 }
 
+function framesOf(animation: Buffer | undefined): number | undefined {
+  const frames = animation && animation.length >= 4 ? animation.readUInt32BE(0) : 1;
+  return frames > 1 ? frames : undefined;
+}
+
 export function readPng(bytes: Buffer): Mask {
   const { leading, data } = readChunks(bytes);
   const header = readHeader(leading.get("IHDR"));
@@ -148,6 +153,8 @@ export function readPng(bytes: Buffer): Mask {
     width: header.width,
     height: header.height,
     channels: header.channels,
+    leavesOut: header.depth === 16 && header.channels > 1 ? "16 bits in each colour channel" : undefined,
+    frames: framesOf(leading.get("acTL")),
     bilevel: header.colourType === GREY && header.depth === 1,
     palette:
       header.colourType === INDEXED

@@ -54,7 +54,7 @@ async function probe(path: string, file: ByteSource): Promise<ImageSize> {
       case "BMP":
         return upright(readBmp(wholeOf(file)));
       case "TIFF":
-        return upright(await (await import("./tiff.js")).openTiff(wholeOf(file)));
+        return upright((await (await import("./tiff.js")).openTiff(wholeOf(file)))[0]);
       case "npy":
         throw new Unsupported("an array, whose axes may be in any order");
     }

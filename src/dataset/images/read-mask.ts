@@ -25,19 +25,23 @@ async function readJpeg(bytes: Buffer): Promise<Mask> {
   return { format: "JPEG", width, height, channels: kept, eachRun };
 }
 
+const READERS = { PNG: readPng, BMP: readBmp, npy: readNpy, JPEG: readJpeg };
+
+/** Decodes one page of a file. */
+export type Page = () => Mask | Promise<Mask>;
+
 /** Opens a mask in whatever format its content has. Throws Unsupported for a format that is not read. */
-export async function readMask(path: string): Promise<Mask> {
+export async function readPages(path: string): Promise<[Page, ...Page[]]> {
   const bytes = readWhole(path);
-  switch (formatOf(path, bytes)) {
-    case "PNG":
-      return readPng(bytes);
-    case "BMP":
-      return readBmp(bytes);
-    case "npy":
-      return readNpy(bytes);
-    case "JPEG":
-      return readJpeg(bytes);
-    case "TIFF":
-      return (await import("./tiff.js")).readTiff(bytes);
-  }
+  const format = formatOf(path, bytes);
+  if (format !== "TIFF") return [(): ReturnType<Page> => READERS[format](bytes)];
+  const { openTiff, readTiffPage } = await import("./tiff.js");
+  const [first, ...others] = await openTiff(bytes);
+  return [(): Promise<Mask> => readTiffPage(first), ...others.map((page) => (): Promise<Mask> => readTiffPage(page))];
+}
+
+/** The first page alone. */
+export async function readMask(path: string): Promise<Mask> {
+  const [first] = await readPages(path);
+  return first();
 }

@@ -6,6 +6,8 @@ import { type Mask, packed, runsOf, type Size } from "./mask.js";
 const BITS_PER_SAMPLE = 258;
 const WHITE_IS_ZERO = 0;
 const INDEXED = 3;
+/** The flags of a smaller copy of a page, and of its transparency. */
+const NO_PAGE = 0b101;
 /** None, LZW, Deflate under both of its numbers, and PackBits. */
 const COMPRESSIONS = [1, 5, 8, 32946, 32773];
 
@@ -23,24 +25,51 @@ interface OpenTiff extends Size {
   orientation: number;
 }
 
-/** The first page. Its size is the upright one, since Pillow and OpenCV both turn a TIFF as they read it. */
-export async function openTiff(bytes: Buffer): Promise<OpenTiff> {
-  let image: GeoTIFFImage;
-  let ends: number[];
-  try {
-    image = await (await fromArrayBuffer(new Uint8Array(bytes).buffer)).getImage();
+async function isCutShort(image: GeoTIFFImage, fileSize: number): Promise<boolean> {
+  const lengths = await numbers(image, image.isTiled ? "TileByteCounts" : "StripByteCounts");
+  const offsets = await numbers(image, image.isTiled ? "TileOffsets" : "StripOffsets");
+  return offsets.length === 0 || offsets.some((offset, index) => offset + (lengths[index] ?? 0) > fileSize);
+}
+
+/** A chain of directories that leads back into itself ends there, as it does for Pillow. */
+async function directoriesOf(bytes: Buffer): Promise<GeoTIFFImage[]> {
+  const file = await fromArrayBuffer(new Uint8Array(bytes).buffer);
+  const images: GeoTIFFImage[] = [];
+  const seen = new Set([0]);
+  for (let offset = file.firstIFDOffset; !seen.has(offset); ) {
+    if (offset >= bytes.length) throw new RangeError("a directory lies past the end");
+    seen.add(offset);
+    const image = await file.getImage(images.length);
     // The tag is optional for bilevel images, but geotiff needs it.
     if (!image.fileDirectory.hasTag(BITS_PER_SAMPLE)) image.fileDirectory.actualizedFields.set(BITS_PER_SAMPLE, [1]);
-    const lengths = await numbers(image, image.isTiled ? "TileByteCounts" : "StripByteCounts");
-    const offsets = await numbers(image, image.isTiled ? "TileOffsets" : "StripOffsets");
-    ends = offsets.map((offset, index) => offset + (lengths[index] ?? 0));
-  } catch (error) {
-    throw new Error("the TIFF's directory is damaged or cut off", { cause: error });
+    images.push(image);
+    offset = image.fileDirectory.nextIFDByteOffset;
   }
-  if (ends.length === 0 || ends.some((end) => end > bytes.length)) throw new Error("truncated: the TIFF ends early");
+  return images;
+}
+
+async function openPage(image: GeoTIFFImage): Promise<OpenTiff> {
   const [orientation = 1] = await numbers(image, "Orientation");
   const [width, height] = [image.getWidth(), image.getHeight()];
   return { image, orientation, ...(isSideways(orientation) ? { width: height, height: width } : { width, height }) };
+}
+
+/** The pages, with their upright sizes, since Pillow and OpenCV both turn a TIFF as they read it. */
+export async function openTiff(bytes: Buffer): Promise<[OpenTiff, ...OpenTiff[]]> {
+  const pages: OpenTiff[] = [];
+  let isTruncated = false;
+  try {
+    for (const image of await directoriesOf(bytes)) {
+      isTruncated ||= await isCutShort(image, bytes.length);
+      const [kind = 0] = await numbers(image, "NewSubfileType");
+      if (pages.length === 0 || (kind & NO_PAGE) === 0) pages.push(await openPage(image));
+    }
+  } catch (error) {
+    throw new Error("the TIFF's directory is damaged or cut off", { cause: error });
+  }
+  const [first, ...others] = pages;
+  if (!first || isTruncated) throw new Error("truncated: the TIFF ends early");
+  return [first, ...others];
 }
 
 /** Where the stored image has the pixel that is at (x, y) when upright. */
@@ -77,8 +106,7 @@ async function readPalette(image: GeoTIFFImage): Promise<number[]> {
   return Array.from({ length }, (_, index) => packed(planes, index, 3, length));
 }
 
-export async function readTiff(bytes: Buffer): Promise<Mask> {
-  const tiff = await openTiff(bytes);
+export async function readTiffPage(tiff: OpenTiff): Promise<Mask> {
   const { image, width, height } = tiff;
   const samples = await readSamples(image);
   const indexOf = storedIndex(tiff);
@@ -86,7 +114,13 @@ export async function readTiff(bytes: Buffer): Promise<Mask> {
   const channels = Math.min(perPixel, 4);
   const common = { format: "TIFF", width, height, channels } as const;
   if (channels > 1) {
-    return { ...common, eachRun: runsOf(tiff, (x, y) => packed(samples, indexOf(x, y) * perPixel, channels)) };
+    const eachRun = runsOf(tiff, (x, y) => packed(samples, indexOf(x, y) * perPixel, channels));
+    const isWhole = perPixel === channels && image.getBitsPerSample() <= 8;
+    return {
+      ...common,
+      eachRun,
+      leavesOut: isWhole ? undefined : `${perPixel} channels of ${image.getBitsPerSample()} bits`,
+    };
   }
   const [photometric] = await numbers(image, "PhotometricInterpretation");
   const bits = image.getBitsPerSample();

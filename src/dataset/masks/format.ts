@@ -1,4 +1,4 @@
-import { counted } from "../../text/words.js";
+import { counted, shellWord } from "../../text/words.js";
 import { aboutLabels, absentClasses, absentIds, conclusion, mistrain, note, subject, warning } from "../common.js";
 import type { Conclusion, Format, Judgement } from "../format.js";
 import type { ClassShare, Tally } from "../result.js";
@@ -23,6 +23,7 @@ function whiteForeground(spec: MaskSpec, tally: Tally, values: readonly number[]
     `${subject(sightings.count, "mask", "holds", "hold")} only 0 and 255 in ${spec.name}; 255 is ignored, so ` +
       "nothing crashes, but that foreground is never learned or scored",
     `make the foreground class 1: ${fixCommand(spec)} --map 255=1`,
+    ...(spec.classes?.value === 1 ? [`then raise ${spec.classes.key} to 2`] : []),
   );
   const found = conclusion("mask-only-0-and-255", aboutLabels(verdict), sightings.count, examplesOf(sightings));
   return [{ ...found, needsAllLabels: !isEveryMask }];
@@ -31,7 +32,8 @@ function whiteForeground(spec: MaskSpec, tally: Tally, values: readonly number[]
 function classCoverage(spec: MaskSpec, values: readonly number[]): Conclusion[] {
   if (values.length === 0 || spec.multiLabel) return [];
   if (!spec.classes) {
-    const fix = spec.listing.kind === "bare" ? ["give it with --classes N"] : [];
+    const fix =
+      spec.listing.kind === "bare" ? [`give it: firstfault check ${shellWord(spec.listing.path)} --classes N`] : [];
     const message = `the class count is unknown, so the values in ${spec.name} were not checked against it`;
     return [conclusion("class-count-unknown", note(message, ...fix))];
   }

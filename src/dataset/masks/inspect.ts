@@ -1,8 +1,8 @@
 import { counted } from "../../text/words.js";
 import { inspectImage, recordLabelFailure } from "../common.js";
-import { census, type Mask, type Occurrence, type Size, unpacked } from "../images/mask.js";
+import { census, type Mask, type Occurrence, type Size, sliceHeight, unpacked } from "../images/mask.js";
 import { type ImageSize, isSameSize, sizeText } from "../images/probe.js";
-import { readMask } from "../images/read-mask.js";
+import { type Page, readPages } from "../images/read-mask.js";
 import type { MaskSpec } from "../spec.js";
 import { castValue, standingOf, VOID } from "./labels.js";
 import type { Sample } from "./plan.js";
@@ -11,10 +11,15 @@ import type { MaskRecorder } from "./problems.js";
 const CHANNEL_NAMES: Record<number, string> = { 2: "grey and alpha", 3: "RGB", 4: "RGBA" };
 const SAME_SHAPE_TOLERANCE = 0.02;
 
-function placeOf(occurrences: readonly Occurrence[]): string {
-  const { value, x, y } = occurrences[0] as Occurrence;
+interface Placed extends Occurrence {
+  /** Such as " on page 3", where the file holds more than one plane. */
+  plane: string;
+}
+
+function placeOf(occurrences: readonly Placed[]): string {
+  const { value, x, y, plane } = occurrences[0] as Placed;
   const others = occurrences.length > 1 ? `, and ${counted(occurrences.length - 1, "more such value")}` : "";
-  return `${value} at x=${x}, y=${y}${others}`;
+  return `${value} at x=${x}, y=${y}${plane}${others}`;
 }
 
 function describeChannels(mask: Mask): string {
@@ -26,7 +31,7 @@ function describeChannels(mask: Mask): string {
   return isGrey ? `${name} with equal channels` : `${name}, ${counted(colours.length, "colour")}`;
 }
 
-function recordValues(spec: MaskSpec, path: string, found: readonly Occurrence[], record: MaskRecorder): void {
+function recordValues(spec: MaskSpec, path: string, found: readonly Placed[], record: MaskRecorder): void {
   const fractions = found.filter(({ value }) => !Number.isInteger(value));
   if (fractions.length > 0) {
     record.problem("mask-not-labels", path, placeOf(fractions));
@@ -43,17 +48,46 @@ function recordValues(spec: MaskSpec, path: string, found: readonly Occurrence[]
   else record.problem("only-0-and-255", path);
 }
 
-function inspectPixels(spec: MaskSpec, path: string, mask: Mask, record: MaskRecorder): void {
-  if (mask.format === "JPEG") record.problem("mask-is-jpeg", path);
+/** The values of one page, or nothing once it is recorded why they are no labels. */
+function valuesOn(spec: MaskSpec, path: string, mask: Mask, page: string, record: MaskRecorder): Placed[] | undefined {
   if (mask.channels > 1 || (mask.palette && spec.decodedByOpenCv)) {
-    record.problem("mask-has-channels", path, describeChannels(mask));
-    return;
+    return void record.problem("mask-has-channels", path, describeChannels(mask) + page);
   }
   const found = census(mask);
+  if (!found) return void record.problem("mask-not-labels", path, `more than 65,536 different values${page}`);
   const scale = mask.bilevel && spec.decodedByOpenCv ? 255 : 1;
-  if (!found) record.problem("mask-not-labels", path, "more than 65,536 different values");
-  else
-    recordValues(spec, path, scale === 1 ? found : found.map((one) => ({ ...one, value: one.value * scale })), record);
+  const rows = sliceHeight(mask);
+  return found.map(({ value, pixels, x, y }) => ({
+    value: value * scale,
+    pixels,
+    x,
+    y: rows ? y % rows : y,
+    plane: rows ? ` in slice ${Math.floor(y / rows)}` : page,
+  }));
+}
+
+/** A file counts once, however many of its pages have a problem. Gives the first page's size. */
+async function inspectPages(spec: MaskSpec, path: string, all: [Page, ...Page[]], record: MaskRecorder): Promise<Size> {
+  const first = await all[0]();
+  if (first.format === "JPEG") record.problem("mask-is-jpeg", path);
+  const count = first.frames ?? all.length;
+  if (spec.loadsFirstPage && count > 1) record.problem("mask-pages-unused", path, counted(count, "page"));
+  else if (first.frames) record.problem("labels-not-checked", path, `only the first of its ${count} frames was read`);
+  const pages = spec.loadsFirstPage ? all.slice(0, 1) : all;
+  const values = new Map<number, Placed>();
+  for (const [index, page] of pages.entries()) {
+    const place = pages.length > 1 ? ` on page ${index + 1}` : "";
+    const found = valuesOn(spec, path, index === 0 ? first : await page(), place, record);
+    if (!found) return first;
+    for (const one of found) {
+      const known = values.get(one.value);
+      if (known) known.pixels += one.pixels;
+      else values.set(one.value, one);
+    }
+  }
+  const sorted = [...values.values()].sort((a, b) => a.value - b.value);
+  recordValues(spec, path, sorted, record);
+  return first;
 }
 
 function compareSizes(spec: MaskSpec, path: string, mask: Size, image: ImageSize, record: MaskRecorder): void {
@@ -61,10 +95,9 @@ function compareSizes(spec: MaskSpec, path: string, mask: Size, image: ImageSize
   if (spec.multiLabel && (mask.width * mask.height) % (image.width * image.height) === 0) return;
   const detail = `${sizeText(mask)}, its image ${sizeText(image)}`;
   const stretch = (mask.width * image.height) / (mask.height * image.width);
-  const isResizedAlone = spec.framework === "mmseg" && spec.role === "train";
   if (image.turned && isSameSize(mask, { width: image.height, height: image.width })) {
     record.problem("mask-rotated-by-exif", path, `${detail} once turned upright`);
-  } else if (isResizedAlone && Math.abs(stretch - 1) < SAME_SHAPE_TOLERANCE) {
+  } else if (spec.resizesBoth && Math.abs(stretch - 1) < SAME_SHAPE_TOLERANCE) {
     record.problem("mask-scale-differs", path, detail);
   } else record.problem("mask-size-mismatch", path, detail);
 }
@@ -73,8 +106,7 @@ export async function inspectSample(spec: MaskSpec, sample: Sample, record: Mask
   const image = sample.image === undefined ? undefined : await inspectImage(sample.image, record);
   if (sample.mask === undefined) return;
   try {
-    const mask = await readMask(sample.mask);
-    inspectPixels(spec, sample.mask, mask, record);
+    const mask = await inspectPages(spec, sample.mask, await readPages(sample.mask), record);
     record.count("masks", "read");
     if (image) compareSizes(spec, sample.mask, mask, image, record);
   } catch (error) {

@@ -1,12 +1,11 @@
 import type { ClassShare } from "../result.js";
-import type { MaskSpec } from "../spec.js";
+import type { MaskSpec, Setting } from "../spec.js";
 
 /** What `reduce_zero_label` writes, and every framework's default `ignore_index`. */
 export const VOID = 255;
 
-/** MMSegmentation casts to uint8; the others only drop a fraction. */
-export function castValue({ framework }: MaskSpec, raw: number): number {
-  return framework === "mmseg" && Number.isFinite(raw) ? raw & 255 : Math.trunc(raw);
+export function castValue({ castsToByte }: MaskSpec, raw: number): number {
+  return castsToByte && Number.isFinite(raw) ? raw & 255 : Math.trunc(raw);
 }
 
 /** The label that reaches the loss for a raw value in a file. */
@@ -23,4 +22,9 @@ export function standingOf(spec: MaskSpec, raw: number): ClassShare["standing"] 
   // An unknown ignore_index is most likely one of the usual ones.
   const isUsuallyIgnored = label === VOID || label < 0;
   return isUsuallyIgnored && (spec.ignoreIndex === null || !spec.classes) ? "ignored" : "invalid";
+}
+
+/** A model with one output channel and a sigmoid learns from two labels. */
+export function binaryIfOne(classes: Setting<number> | null): Setting<number> | null {
+  return classes?.value === 1 ? { ...classes, value: 2, written: 1 } : classes;
 }

@@ -41,7 +41,7 @@ function planBare(spec: MaskSpec, { path }: BareMasks, record: MaskRecorder): Pl
 }
 
 function listStems({ imageDir, imageSuffix }: PairedFolders, record: MaskRecorder): string[] {
-  // mmcv skips hidden files but enters hidden folders, Jupyter's .ipynb_checkpoints among them.
+  // The loader skips hidden files but enters hidden folders, Jupyter's .ipynb_checkpoints among them.
   const names = filesUnder(imageDir, record, true);
   const stems = names
     .filter((name) => name.endsWith(imageSuffix))

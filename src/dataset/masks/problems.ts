@@ -11,6 +11,7 @@ export type MaskProblem =
   | "mask-size-mismatch"
   | "mask-scale-differs"
   | "mask-rotated-by-exif"
+  | "mask-pages-unused"
   | "mask-without-image";
 
 /** A mask with only 0 and 255 is normal by itself, and is recorded for the verdict on the whole split. */

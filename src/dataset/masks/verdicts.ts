@@ -33,7 +33,7 @@ function rangeFixes(spec: MaskSpec, values: readonly number[], invalid: readonly
   else if (highest > 0) fixes.push(`if they are real classes, raise ${classes.key} to ${highest + 1}`);
   // Where the dataset names that class, the head is too small and the numbering is right.
   const numberedFromOne = values.includes(1) && spec.classNames?.[highest] === undefined;
-  if (spec.framework === "mmseg" && !reduceZeroLabel && highest === classes.value && numberedFromOne) {
+  if (reduceZeroLabel === false && highest === classes.value && numberedFromOne) {
     fixes.push("if the classes are numbered from 1 and 0 means unlabelled, set reduce_zero_label=True");
   }
   return fixes;
@@ -51,7 +51,7 @@ function outOfRange(spec: MaskSpec, { files, pixels }: MaskTotals, count: number
       `have no class (${clipped(ranges(invalid), 60)})`,
     spec.classes && settingText(spec.classes),
     spec.reduceZeroLabel && "reduce_zero_label lowers each value by one",
-    !isTraining && "evaluation drops those pixels, so its scores are wrong",
+    !isTraining && spec.listing.kind !== "bare" && "evaluation drops those pixels, so its scores are wrong",
     isTraining && spec.lossClampsLabels && "the loss clamps them into a wrong class",
     mayBeMeant && `but ${by} may renumber them first`,
   ]
@@ -66,8 +66,6 @@ export function maskVerdicts(spec: MaskSpec, totals: MaskTotals): Verdicts<MaskP
   const { name } = spec;
   const masks = (count: number, singular: string, plural: string): string =>
     `${counted(count, "mask")} in ${name} ${count === 1 ? singular : plural}`;
-  // MMSegmentation resizes image and mask each alone, so in training a mismatch passes.
-  const isResizedAlone = spec.framework === "mmseg" && spec.role === "train";
   return {
     "mask-value-out-of-range": (count) => outOfRange(spec, totals, count),
     "mask-value-wraps": (count) =>
@@ -108,7 +106,7 @@ export function maskVerdicts(spec: MaskSpec, totals: MaskTotals): Verdicts<MaskP
       ),
     "mask-size-mismatch": (count) =>
       aboutLabels(
-        (isResizedAlone ? warning : crash)(
+        (spec.resizesBoth ? warning : crash)(
           "data.shape-mismatch",
           `${masks(count, "differs", "differ")} in size from the image`,
           "make sure that each belongs to its image, then resize it with nearest-neighbour sampling",
@@ -116,7 +114,7 @@ export function maskVerdicts(spec: MaskSpec, totals: MaskTotals): Verdicts<MaskP
       ),
     "mask-scale-differs": (count) =>
       note(
-        `${masks(count, "is", "are")} at another scale than the image, which is fine while the pipeline resizes both`,
+        `${masks(count, "is", "are")} at another scale than the image, which is fine because the pipeline resizes both`,
       ),
     "mask-rotated-by-exif": (count) =>
       aboutLabels(
@@ -125,6 +123,12 @@ export function maskVerdicts(spec: MaskSpec, totals: MaskTotals): Verdicts<MaskP
           `${masks(count, "does", "do")} not fit the image, which OpenCV turns by its EXIF orientation as it loads it`,
           "remove the orientation tag from those images, or turn their masks the same way",
         ),
+      ),
+    "mask-pages-unused": (count) =>
+      warning(
+        null,
+        `${masks(count, "has", "have")} several pages, of which the loader opens only the first; the others were not read`,
+        "save each page as a file of its own, with its image",
       ),
     "mask-without-image": (count) =>
       note(`${subject(count, "mask", "has", "have")} no image in ${name} and will not be used`),

@@ -8,7 +8,7 @@ import { counted, grouped } from "../../text/words.js";
 import { failureOf, listFiles, readWhole, withoutExtension } from "../files.js";
 import { census, type Mask, type Occurrence, paint } from "../images/mask.js";
 import { encodePng } from "../images/png-chunks.js";
-import { readMask } from "../images/read-mask.js";
+import { readPages } from "../images/read-mask.js";
 import { VOID } from "../masks/labels.js";
 import { isMaskName } from "../masks/plan.js";
 import type { ClassShare, Distribution } from "../result.js";
@@ -20,11 +20,15 @@ export interface MendOptions {
   palette?: readonly PaletteEntry[];
   /** Rules as --map takes them. */
   map?: readonly string[];
+  /** Files under the folder that are no masks, such as the photographs beside them. */
+  except?: ReadonlySet<string>;
   onProgress?: (done: number, total: number) => void;
 }
 
 export interface Mended {
   files: number;
+  /** The files that are no masks, and so have no copy in `out`. */
+  skipped: string[];
   /** Of the masks as written. */
   distribution: Distribution;
 }
@@ -53,13 +57,11 @@ function namesIn(folder: string): string[] {
   const onUnreadable = (path: string, error: unknown): never => {
     throw fileError(path, error);
   };
-  const names = listFiles(folder, { onUnreadable }).filter(isMaskName);
-  if (names.length === 0) throw new InputError(`${folder}: holds no masks`);
-  return names;
+  return listFiles(folder, { onUnreadable });
 }
 
-async function planJobs(folder: string, out: string): Promise<Job[]> {
-  const names = namesIn(folder);
+async function planJobs(folder: string, names: readonly string[], out: string): Promise<Job[]> {
+  if (names.length === 0) throw new InputError(`${folder}: holds no masks`);
   if (statOf(out)?.isDirectory() === false) throw new InputError(`${out}: is not a folder`);
   if (relative(await realPathOf(folder), await realPathOf(out)).split(sep)[0] !== "..") {
     throw new InputError(`${out}: --out must lie outside ${folder}, whose files are never changed`);
@@ -74,8 +76,18 @@ async function planJobs(folder: string, out: string): Promise<Job[]> {
   return [...sources].map(([target, source]) => ({ source, target }));
 }
 
+/** What a file holds that one plane of class ids could not keep. */
+function surplusOf({ frames, shape, leavesOut }: Mask, pages: number): string | undefined {
+  if (pages > 1) return `${pages} pages`;
+  if (frames) return `${frames} frames`;
+  return shape ? `an array of shape (${shape.join(", ")})` : leavesOut;
+}
+
 async function read(path: string, mapping: Mapping): Promise<Reading> {
-  const mask = await readMask(path);
+  const pages = await readPages(path);
+  const mask = await pages[0]();
+  const surplus = surplusOf(mask, pages.length);
+  if (surplus) throw new Error(`holds ${surplus}, which one 8-bit PNG cannot keep`);
   const found = census(mask);
   if (!found) throw new Error("has more than 65,536 colours, as a photograph does");
   return { mask, found, classes: classesFor(mapping, mask, found) };
@@ -183,10 +195,12 @@ async function convert({ source, target }: Job, mapping: Mapping, pixelsByClass:
 /** Writes every mask under `folder` again as an 8-bit PNG of class ids, or throws before it writes any. */
 export async function mendMasks(
   folder: string,
-  { out, palette = [], map = [], onProgress }: MendOptions,
+  { out, palette = [], map = [], except, onProgress }: MendOptions,
 ): Promise<Mended> {
   const mapping = mappingOf(palette, map);
-  const jobs = await planJobs(folder, out);
+  const names = namesIn(folder);
+  const isMask = (name: string): boolean => isMaskName(name) && !except?.has(join(folder, name));
+  const jobs = await planJobs(folder, names.filter(isMask), out);
   let done = 0;
   const forEachJob = async (work: (job: Job) => Promise<void>): Promise<void> => {
     for (const job of jobs) {
@@ -203,5 +217,6 @@ export async function mendMasks(
   const shares = pixelsByClass.flatMap(
     (count, index): ClassShare => ({ label: `${index}`, count, standing: index === VOID ? "ignored" : "class" }),
   );
-  return { files: jobs.length, distribution: { unit: "pixels", shares } };
+  const skipped = names.filter((name) => !isMask(name));
+  return { files: jobs.length, skipped, distribution: { unit: "pixels", shares } };
 }
