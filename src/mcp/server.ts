@@ -1,7 +1,14 @@
-import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
-import type { CallToolResult, ServerNotification, ServerRequest } from "@modelcontextprotocol/sdk/types.js";
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ListToolsRequestSchema,
+  type ServerNotification,
+  type ServerRequest,
+} from "@modelcontextprotocol/sdk/types.js";
+import { toJsonSchema } from "@valibot/to-json-schema";
 import manifest from "../../package.json" with { type: "json" };
 import type { OnProgress } from "../diagnose/read-logs.js";
 import { InputError, reasonFor } from "../errors.js";
@@ -9,7 +16,7 @@ import { redactData } from "../redact/data.js";
 import { Redactor } from "../redact/redactor.js";
 import { learnThisMachine } from "../report/survey.js";
 import { answerWith } from "./answer.js";
-import { type Context, TOOLS, type Tool } from "./tools.js";
+import { type Context, TOOLS } from "./tools.js";
 
 type Request = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
@@ -41,8 +48,10 @@ function heartbeat({ _meta, sendNotification }: Request): OnProgress {
   };
 }
 
-async function call(tool: Tool, input: unknown, context: Context): Promise<CallToolResult> {
+async function call(name: string, input: unknown, context: Context): Promise<CallToolResult> {
   try {
+    const tool = Object.hasOwn(TOOLS, name) ? TOOLS[name] : undefined;
+    if (!tool) throw new InputError(`${name}: no such tool; there are ${Object.keys(TOOLS).join(", ")}`);
     const { result, redactor = redactorFor(input) } = await tool.run(input, context);
     return { content: [{ type: "text", text: answerWith(result, redactor) }] };
   } catch (error) {
@@ -53,16 +62,24 @@ async function call(tool: Tool, input: unknown, context: Context): Promise<CallT
 
 /** Serves the tools on standard input and output until the client closes its end. */
 export async function serve({ python }: Pick<Context, "python">): Promise<void> {
-  const server = new McpServer({ name: manifest.name, version: manifest.version }, { instructions: INSTRUCTIONS });
+  // The SDK's McpServer takes only zod's schemas, while Server takes JSON Schema.
+  const options = { instructions: INSTRUCTIONS, capabilities: { tools: {} } };
+  const server = new Server({ name: manifest.name, version: manifest.version }, options);
+  const tools = Object.entries(TOOLS).map(([name, { title, description, input }]) => ({
+    name,
+    title,
+    description,
+    inputSchema: toJsonSchema(input),
+    annotations: READ_ONLY,
+  }));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
   // One call at a time, so that memory and threads stay as bounded as in a command.
   let queue: Promise<unknown> = Promise.resolve();
-  for (const [name, tool] of Object.entries(TOOLS)) {
-    const { title, description, input } = tool;
-    server.registerTool(name, { title, description, inputSchema: input, annotations: READ_ONLY }, (given, request) => {
-      const answer = queue.then(() => call(tool, given, { python, onProgress: heartbeat(request) }));
-      queue = answer.catch(() => {});
-      return answer;
-    });
-  }
+  server.setRequestHandler(CallToolRequestSchema, ({ params }, request) => {
+    const context = { python, onProgress: heartbeat(request) };
+    const answer = queue.then(() => call(params.name, params.arguments ?? {}, context));
+    queue = answer.catch(() => {});
+    return answer;
+  });
   await server.connect(new StdioServerTransport());
 }

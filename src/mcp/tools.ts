@@ -1,5 +1,5 @@
 import { fstatSync, statSync } from "node:fs";
-import { z } from "zod";
+import * as v from "valibot";
 import type { OnProgress } from "../diagnose/read-logs.js";
 import type { Diagnosis } from "../diagnose/result.js";
 import { fileError, InputError } from "../errors.js";
@@ -22,15 +22,21 @@ export interface Outcome {
 export interface Tool {
   title: string;
   description: string;
-  input: z.ZodObject;
+  input: v.GenericSchema;
   run(input: unknown, context: Context): Promise<Outcome>;
 }
 
-function tool<Input extends z.ZodObject>(
+function checked<Input extends v.GenericSchema>(input: Input, given: unknown): v.InferOutput<Input> {
+  const { success, output, issues } = v.safeParse(input, given);
+  if (success) return output;
+  throw new InputError(issues.map((issue) => `${v.getDotPath(issue) ?? "input"}: ${issue.message}`).join("; "));
+}
+
+function tool<Input extends v.GenericSchema>(
   { title, description, input }: Pick<Tool, "title" | "description"> & { input: Input },
-  run: (input: z.output<Input>, context: Context) => Promise<Outcome>,
+  run: (input: v.InferOutput<Input>, context: Context) => Promise<Outcome>,
 ): Tool {
-  return { title, description, input, run: (given, context): Promise<Outcome> => run(input.parse(given), context) };
+  return { title, description, input, run: (given, context): Promise<Outcome> => run(checked(input, given), context) };
 }
 
 /** Standard input carries the protocol, and a pipe or a device could keep a call waiting for ever. */
@@ -47,9 +53,16 @@ function onDisk(given: string): string {
   throw new InputError(`${given}: only files and folders can be read here`);
 }
 
-const path = z.string().min(1).max(4096);
-const paths = (what: string): z.ZodArray<z.ZodString> => z.array(path).min(1).max(4096).describe(what);
-const cfgOptions = z.array(z.string().max(4096)).max(200).optional().describe("Overrides of the config, as key=value");
+function described<Value>(schema: v.GenericSchema<Value>, what: string): v.GenericSchema<Value> {
+  return v.pipe(schema, v.description(what));
+}
+
+const path = v.pipe(v.string(), v.minLength(1), v.maxLength(4096));
+const paths = v.pipe(v.array(path), v.minLength(1), v.maxLength(4096));
+const integer = v.pipe(v.number(), v.integer());
+const count = v.pipe(integer, v.minValue(1));
+const settings = v.pipe(v.array(v.pipe(v.string(), v.maxLength(4096))), v.maxLength(200));
+const cfgOptions = v.optional(described(settings, "Overrides of the config, as key=value"));
 
 /** Folds the stacks, writes ranks as ranges, and drops what `firstFault` or a summary already says. */
 async function inBrief(diagnosis: Diagnosis): Promise<object> {
@@ -81,9 +94,9 @@ const diagnose = tool(
       "Finds what failed first in the logs of a GPU training run, why, and whether a retry will help. Use it instead of " +
       "reading a log: it takes any size and any number of ranks. Causes come best first; one that is only 'likely' or " +
       "'possible' comes with the test that decides it. The stack is innermost first.",
-    input: z.strictObject({
-      paths: paths("Log files, folders or archives of one run"),
-      config: path.optional().describe("The run's config; it and its data are checked against the causes"),
+    input: v.strictObject({
+      paths: described(paths, "Log files, folders or archives of one run"),
+      config: v.optional(described(path, "The run's config; it and its data are checked against the causes")),
       cfgOptions,
     }),
   },
@@ -108,12 +121,12 @@ const check = tool(
     description:
       "Finds what will crash or mistrain a run, in a config (OpenMMLab, PaddleSeg, Ultralytics, Hugging Face) and its " +
       "dataset, a folder of masks or labels, an annotation file, or a checkpoint. Nothing in them is executed.",
-    input: z.strictObject({
-      paths: paths("Configs, label folders, annotation files or checkpoints"),
+    input: v.strictObject({
+      paths: described(paths, "Configs, label folders, annotation files or checkpoints"),
       cfgOptions,
-      classes: z.int().min(1).optional().describe("The number of classes, for labels without a config"),
-      ignoreIndex: z.int().optional().describe("The mask value that training ignores (default: 255)"),
-      maxLength: z.int().min(1).optional().describe("The longest sequence that a language model will be fed"),
+      classes: v.optional(described(count, "The number of classes, for labels without a config")),
+      ignoreIndex: v.optional(described(integer, "The mask value that training ignores (default: 255)")),
+      maxLength: v.optional(described(count, "The longest sequence that a language model will be fed")),
     }),
   },
   async ({ paths: subjects, ...options }, { onProgress }): Promise<Outcome> => {
@@ -135,7 +148,7 @@ const env = tool(
     description:
       "Checks that the GPUs, driver, CUDA toolkit, framework and compiled extensions of this machine fit together. " +
       "The Python is the one on PATH, or the one that the server was started with (firstfault mcp --python).",
-    input: z.strictObject({}),
+    input: v.strictObject({}),
   },
   async (_, { python }): Promise<Outcome> => {
     const { inspectEnvironment } = await import("../environment/inspect.js");
@@ -148,8 +161,13 @@ const explain = tool(
     title: "Explain a cause or an error message",
     description:
       "Gives a cause's meaning, fix and deciding test, or the causes behind an error message. With no query, lists the causes.",
-    input: z.strictObject({
-      query: z.string().max(100_000).optional().describe("A cause's id, such as memory.gpu-oom, or an error message"),
+    input: v.strictObject({
+      query: v.optional(
+        described(
+          v.pipe(v.string(), v.maxLength(100_000)),
+          "A cause's id, such as memory.gpu-oom, or an error message",
+        ),
+      ),
     }),
   },
   async ({ query }): Promise<Outcome> => {

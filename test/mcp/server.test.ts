@@ -87,6 +87,18 @@ test("bad input is a tool error, and the server goes on", async () => {
   expect((await call("diagnose", { paths: ["."] })).json().outcome).toBe("no-fault-seen");
 });
 
+test("a tool states its input, and names the field that is wrong", async () => {
+  const { client, call } = await connected(folderWith());
+  const { inputSchema } = (await client.listTools()).tools.find(({ name }) => name === "check");
+  expect(inputSchema).toMatchObject({
+    required: ["paths"],
+    additionalProperties: false,
+    properties: { classes: { type: "integer", minimum: 1, description: expect.stringContaining("classes") } },
+  });
+  expect((await call("check", { paths: ["."], classes: 0 })).json().error).toMatch(/^classes: /);
+  expect((await call("constructor")).json().error).toContain("no such tool");
+});
+
 test("env runs no program that a client names", async () => {
   const cwd = folderWith();
   writeFileSync(join(cwd, "python"), "#!/bin/sh\n: > ran\n", { mode: 0o755 });
