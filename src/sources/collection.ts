@@ -6,6 +6,7 @@ import { openLog } from "./read.js";
 import { readsLikeLog } from "./sniff.js";
 import { EMPTY, type LogSource, NotALog, type SkippedFile } from "./source.js";
 import { Spool } from "./spool.js";
+import { objectionToToolLog } from "./tool-logs.js";
 
 /** Looks at a file's first bytes. Returns why it cannot be read, or else how it starts. */
 export async function probe({ origin }: LogSource): Promise<NotALog | { head: string; wrapped: boolean }> {
@@ -35,6 +36,8 @@ export class Collection {
   readonly spool = new Spool();
   /** Notebooks beside logs are mostly tutorials with old errors in them, so they wait for the end of the search. */
   readonly notebooks: LogSource[] = [];
+  /** They are mentioned only if nothing else is found. */
+  readonly toolLogs: SkippedFile[] = [];
   private readonly seen = new Set<string>();
 
   /** False for a file or folder that another name has already led to. */
@@ -52,9 +55,16 @@ export class Collection {
     this.skipped.push({ file, reason });
   }
 
+  setsAsideToolLog({ name }: LogSource, content: NotALog | { head: string }): boolean {
+    const reason = objectionToToolLog(name, content instanceof NotALog ? "" : content.head);
+    if (reason) this.toolLogs.push({ file: name, reason });
+    return reason !== undefined;
+  }
+
   /** Judges a file that was found in a folder or an archive. Returns whether it belongs to a run's output. */
   async consider(source: LogSource, kind: NameKind): Promise<boolean> {
     const content = await probe(source);
+    if (this.setsAsideToolLog(source, content)) return false;
     if (content instanceof NotALog) return this.reject(source, kind, content);
     if (kind === "notebook") this.notebooks.push(source);
     else if (kind === "log" || content.wrapped || (kind === "unsure" && readsLikeLog(content.head))) this.add(source);

@@ -20,6 +20,8 @@ function pipeSource(root: string, path: string | null): LogSource {
 
 async function addFile(source: LogSource, found: Collection, paths: readonly string[]): Promise<void> {
   const content = await probe(source);
+  // A shell pattern such as wandb/* names them too.
+  if (paths.length > 1 && found.setsAsideToolLog(source, content)) return;
   if (!(content instanceof NotALog)) found.add(source);
   else if (isDump(source.name, content)) found.others.push(source.name);
   else if (content.form === "zip" || content.form === "tar") {
@@ -43,7 +45,8 @@ async function addPath(path: string, found: Collection, paths: readonly string[]
   else throw new NotALog(path === "/dev/null" ? EMPTY : "is a device or a socket, not a log");
 }
 
-function nothingFound(paths: readonly string[], { skipped }: Collection): InputError {
+function nothingFound(paths: readonly string[], found: Collection): InputError {
+  const skipped = [...found.skipped, ...found.toolLogs];
   const [first] = skipped;
   const more = skipped.length > 1 ? `, and ${skipped.length - 1} more were skipped` : "";
   return new InputError(`${paths.join(", ")}: no logs found${first ? ` (${first.file}: ${first.reason}${more})` : ""}`);

@@ -112,6 +112,40 @@ describe("a folder", () => {
   });
 });
 
+describe("a tool's logs about itself", () => {
+  // The layouts are those of W&B 0.32 offline, and of Ray 2.61.
+  const RUN = "wandb/offline-run-20250304_050607-qpw446xm";
+  const SESSION = "session_2025-03-04_05-06-07_482221_22892/logs";
+  const CAUGHT = "Traceback (most recent call last):\nwandb.sdk.mailbox.mailbox_handle.HandleAbandonedError\n";
+  const SETUP =
+    "2025-03-04 05:06:07,251 INFO    MainThread:14 [wandb_setup.py:_flush():81] Current SDK version is 0.32.0\n";
+  const files = {
+    ...each([`${RUN}/logs/debug.log`, "wandb/debug.log", "wandb/debug-cli.root.log"], CAUGHT),
+    ...each([`${RUN}/logs/debug-internal.log`, `${SESSION}/monitor.err`, `${SESSION}/events/event_GCS.log`], ""),
+    ...each([`${SESSION}/dashboard_agent.log`, `${SESSION}/python-core-worker-183b_23066.log`], CAUGHT),
+    "copied/debug.log": SETUP + CAUGHT,
+    "copied/debug-internal.log": '{"time":"2025-03-04T05:06:07.287761892Z","level":"INFO","msg":"wandb-core"}\n',
+  };
+  const own = [
+    "logs/debug.log",
+    `${SESSION}/raylet.err`,
+    `${SESSION}/worker-183b-ff-23066.out`,
+    `${RUN}/files/output.log`,
+  ];
+
+  test("are left out of a folder, while the job's own debug.log is read", async () => {
+    const { names, skipped } = await search(folderWith({ ...files, ...each(own, LOG) }));
+    expect([names, skipped]).toEqual([own, {}]);
+  });
+
+  test("are read only when named alone", async () => {
+    const root = folderWith({ ...files, ...each(own, LOG) });
+    expect((await search(root, "wandb/debug.log", RUN)).names).toEqual([`${RUN}/files/output.log`]);
+    expect((await search(root, "wandb/debug.log")).names).toEqual(["wandb/debug.log"]);
+    await expect(search(root, `${RUN}/logs`)).rejects.toThrow("is W&B's log about itself; name it alone");
+  });
+});
+
 describe.skipIf(process.platform !== "linux")("the file system's oddities", () => {
   test("links are followed once, never upwards, and a file keeps its own name", async () => {
     const root = folderWith({ "run/z/a.log": LOG, "other/b.log": LOG, "elsewhere/c.log": LOG });
