@@ -103,6 +103,8 @@ await cp("src/supervise/site-packages", "dist/site-packages", {
   recursive: true,
   filter: (path) => basename(path) !== "__pycache__",
 });
-await writeFile("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices(metafile, assets));
+const encodingDetector = "node_modules/jschardet/build/index.cjs";
+await copyFile(encodingDetector, "dist/jschardet.cjs");
+await writeFile("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices(metafile, [...assets, encodingDetector]));
 await chmod("dist/firstfault.cjs", 0o755);
 execFileSync(process.execPath, ["scripts/precompile.mjs"], { stdio: ["ignore", "ignore", "inherit"] });

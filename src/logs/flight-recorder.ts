@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { InputError } from "../errors.js";
 import { loadPickle, PickleError } from "../python/pickle.js";
 import { withFileSource } from "../text/byte-source.js";
-import { utf16Of } from "../text/encoding.js";
+import { decodeText } from "../text/encoding.js";
 import { sized } from "../text/sizes.js";
 import type { Frame } from "./record.js";
 
@@ -57,7 +57,7 @@ function parse(file: string): unknown {
   });
   try {
     if (bytes[0] === PICKLE_MARK) return loadPickle(bytes);
-    return JSON.parse(new TextDecoder(utf16Of(bytes.toString("latin1", 0, 2048))).decode(bytes));
+    return JSON.parse(decodeText(bytes).text);
   } catch (error) {
     if (error instanceof PickleError) throw new InputError(`${file}: ${error.message}`, { cause: error });
     if (error instanceof SyntaxError) throw new InputError(`${file}: is cut short or is not JSON`, { cause: error });

@@ -1,16 +1,15 @@
 import { fileError } from "../errors.js";
-import { utf16Of } from "../text/encoding.js";
+import { unicodeEncodingOf } from "../text/encoding.js";
 import { peek, storedBytes } from "./chunks.js";
 import { documentFormOf, documentOutput } from "./documents.js";
 import { checkExpansion } from "./limits.js";
 import { unwrapped, unwrapperFor } from "./records.js";
-import { compressionOf, isTar, objectionTo } from "./sniff.js";
+import { compressionOf, isKnownBinary, objectionTo } from "./sniff.js";
 import { type Chunks, EMPTY, type LogSource, NotALog, type Origin } from "./source.js";
 
 const HEAD = 32 << 10;
 /** A gzipped log in a zip, gzipped again by a download. */
 const MOST_LAYERS = 3;
-const UTF8_BOM = "\xef\xbb\xbf";
 
 async function* counted(chunks: Chunks, onTotal: (bytes: number) => void): Chunks {
   let total = 0;
@@ -82,9 +81,9 @@ export async function openLog(origin: Origin, notes: string[], onProgress?: (byt
   let peeked = await peek(await plainBytes(origin, notes, onProgress), HEAD);
   if (peeked.head.length === HEAD && peeked.head.readInt32LE(0) === 0) peeked = await afterHole(peeked.chunks);
   let head = peeked.head.toString("latin1");
-  const encoding = head.startsWith(UTF8_BOM) ? "utf-8" : isTar(head) ? undefined : utf16Of(head);
-  if (encoding) {
-    peeked = await peek(decoded(peeked.chunks, encoding), HEAD);
+  const encoding = isKnownBinary(head) ? "utf-8" : unicodeEncodingOf(peeked.head);
+  if (encoding !== "utf-8") {
+    peeked = await peek(decoded(peeked.chunks, encoding === "utf-8-bom" ? "utf-8" : encoding), HEAD);
     head = peeked.head.toString("latin1");
   }
   const { chunks, close } = peeked;

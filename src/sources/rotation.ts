@@ -4,7 +4,7 @@ import type { LogSource } from "./source.js";
 const ROTATED =
   /^(.+\.(?:log|out|err|txt)|.*(?:syslog|messages|dmesg))(?:\.(\d{1,3})|[.-](20\d\d-?\d\d-?\d\d[\d_-]{0,9}))?$/s;
 
-interface Part {
+interface RotatedFile {
   log: LogSource;
   /** 0 for the file that is being written. */
   count: number;
@@ -12,7 +12,7 @@ interface Part {
   suffixed: boolean;
 }
 
-function oldestFirst(a: Part, b: Part): number {
+function oldestFirst(a: RotatedFile, b: RotatedFile): number {
   return Number(b.suffixed) - Number(a.suffixed) || b.count - a.count || (a.date < b.date ? -1 : 1);
 }
 
@@ -23,7 +23,7 @@ export function nameBeforeRotation(name: string): string | undefined {
 }
 
 /** Launchers number the files of ranks in the same way, but from 0 and with no file that lacks a number. */
-function isRotation(parts: Part[], hasEmptyCurrent: boolean): boolean {
+function isRotation(parts: RotatedFile[], hasEmptyCurrent: boolean): boolean {
   const current = parts.filter(({ suffixed }) => !suffixed).length + Number(hasEmptyCurrent);
   const ages = new Set(parts.map(({ count, date }) => date || count));
   return (
@@ -33,7 +33,7 @@ function isRotation(parts: Part[], hasEmptyCurrent: boolean): boolean {
 
 /** Puts the parts of each rotated log together, oldest first, and marks them as continuing one another. */
 export function withRotationsJoined(logs: LogSource[], emptyFiles: ReadonlySet<string>): LogSource[] {
-  const families = new Map<string, Part[]>();
+  const families = new Map<string, RotatedFile[]>();
   for (const log of logs) {
     const [, stem = log.name, count, date = ""] = ROTATED.exec(log.name.replace(/\.(?:gz|zst)$/, "")) ?? [];
     const family = families.get(stem) ?? [];

@@ -9,7 +9,7 @@ export function compressionOf(head: string): "gzip" | "zstd" | undefined {
   return /^(?:\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)/.test(head) ? "zstd" : undefined;
 }
 
-export function isTar(head: string): boolean {
+function isTar(head: string): boolean {
   return /^ustar(?:\0| {2}\0)/.test(head.slice(257, 265));
 }
 
@@ -27,7 +27,8 @@ const BINARY_FORMS: [RegExp, string][] = [
   [/^\x93NUMPY/, "a NumPy array"],
   [/^.{4}\0{4}\{"/s, "a safetensors checkpoint"],
 ];
-const DUMP_KEYS = /pg_config|pg_status|collective_seq_id|profiling_name|nccl_comm_state/;
+const DUMP_KEYS = "pg_config|pg_status|collective_seq_id|profiling_name|nccl_comm_state";
+const PICKLE = /^\x80[\x02-\x05]/;
 
 /** A log may hold some garbage, so a file is binary only if control bytes abound and proper lines do not. */
 function isBinary(head: string): boolean {
@@ -38,21 +39,31 @@ function isBinary(head: string): boolean {
   return proper.join("").length < text.length / 4;
 }
 
-/** Why a file that starts like this is no log, if it is none. `whole` says that nothing follows. */
-export function objectionTo(head: string, whole: boolean): NotALog | undefined {
-  if (whole && !/[^\0\t\n\r ]/.test(head)) return new NotALog(EMPTY);
+function knownBinary(head: string): NotALog | undefined {
   if (/^PK(?:\x03\x04|\x05\x06)/.test(head)) return new NotALog("is a zip archive; name it as a file", "zip");
   if (isTar(head)) return new NotALog("is a tar archive; name it as a file", "tar");
-  const isPickle = /^\x80[\x02-\x05]/.test(head);
-  if ((isPickle || /^\s{0,8}\{\s{0,8}"/.test(head)) && head.includes("version") && DUMP_KEYS.test(head)) {
-    if (isPickle || !head.includes('"log":')) return new NotALog("is a flight-recorder dump, not a log", "dump");
-  }
-  if (isPickle) return new NotALog("is a binary file (a pickle or a checkpoint), not a log", "pickle");
+  if (PICKLE.test(head)) return new NotALog("is a binary file (a pickle or a checkpoint), not a log", "pickle");
   const tool = OTHER_COMPRESSIONS.find(([magic]) => magic.test(head));
   if (tool) return new NotALog(`is compressed with ${tool[1]}; unpack it first`);
   const form = BINARY_FORMS.find(([magic]) => magic.test(head));
-  if (form) return new NotALog(`is a binary file (${form[1]}), not a log`);
-  return isBinary(head) ? new NotALog("is a binary file, not a log") : undefined;
+  return form && new NotALog(`is a binary file (${form[1]}), not a log`);
+}
+
+export function isKnownBinary(head: string): boolean {
+  return knownBinary(head) !== undefined;
+}
+
+function isDump(head: string): boolean {
+  if (PICKLE.test(head)) return head.includes("version") && new RegExp(DUMP_KEYS).test(head);
+  // In a log record that quotes a dump, the quotes are escaped.
+  return /^\s{0,8}\{\s{0,8}"/.test(head) && head.includes('"version"') && new RegExp(`"(?:${DUMP_KEYS})"`).test(head);
+}
+
+/** Why a file that starts like this is no log, if it is none. `whole` says that nothing follows. */
+export function objectionTo(head: string, whole: boolean): NotALog | undefined {
+  if (whole && !/[^\0\t\n\r ]/.test(head)) return new NotALog(EMPTY);
+  if (isDump(head)) return new NotALog("is a flight-recorder dump, not a log", "dump");
+  return knownBinary(head) ?? (isBinary(head) ? new NotALog("is a binary file, not a log") : undefined);
 }
 
 const LOG_MARKS = new RegExp(

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { type BigIntStats, type Dirent, existsSync, opendirSync, realpathSync, statSync } from "node:fs";
 import { sep } from "node:path";
 import { fileError, InputError, reasonFor } from "../errors.js";
-import { decodeLine } from "../text/clean.js";
+import { decodeLine } from "../text/encoding.js";
 import { counted } from "../text/words.js";
 import type { Collection } from "./collection.js";
 import { MOST_FOLDERS, tooMany } from "./limits.js";
@@ -93,7 +93,7 @@ export class Walk {
   private fewUnsureLinks(folder: BytePath): (link: BytePath) => boolean {
     let unsure = 0;
     return (link): boolean => {
-      if (kindOfName(lastPart(link)) === "log" || ++unsure <= FILES_OPENED_IN_VAIN) return true;
+      if (kindOfName(fileNameIn(link)) === "log" || ++unsure <= FILES_OPENED_IN_VAIN) return true;
       if (unsure === FILES_OPENED_IN_VAIN + 1)
         this.found.skip(nameOf(folder), "holds many links; not all were followed");
       return false;
@@ -111,10 +111,10 @@ export class Walk {
     const misses = new Map<string, number>();
     let [anyFound, inVain, passedOver] = [false, 0, 0];
     for (const path of paths) {
-      const shape = lastPart(path).replace(/[\da-f]{8,}|\d+/g, "0");
+      const shape = fileNameIn(path).replace(/[\da-f]{8,}|\d+/g, "0");
       const missed = misses.get(shape) ?? 0;
       const isHopeless = missed >= patience || (missed >= 0 && inVain >= 10 * patience);
-      if (isHopeless && kindOfName(lastPart(path)) !== "log") passedOver++;
+      if (isHopeless && kindOfName(fileNameIn(path)) !== "log") passedOver++;
       else if (await this.guarded(path, () => visit(path))) {
         anyFound = true;
         misses.set(shape, Number.NEGATIVE_INFINITY);
@@ -148,7 +148,7 @@ export class Walk {
 
   private async file(path: BytePath): Promise<boolean> {
     const stats = statSync(bytesOf(path), { bigint: true });
-    const kind = kindOfName(lastPart(path));
+    const kind = kindOfName(fileNameIn(path));
     if (kind === "archive") this.found.skip(nameOf(path), "is an archive; name it to have it read");
     // Opening a pipe that nobody writes to would wait for ever.
     else if (!stats.isFile()) this.found.skip(nameOf(path), "is a pipe, a socket or a device");
@@ -157,6 +157,6 @@ export class Walk {
   }
 }
 
-function lastPart(path: BytePath): string {
+function fileNameIn(path: BytePath): string {
   return path.slice(path.lastIndexOf(sep) + 1);
 }

@@ -1,7 +1,7 @@
 import { closeSync, openSync } from "node:fs";
 import { fromFdPromise, type ZipFile } from "yauzl";
 import { reasonFor } from "../errors.js";
-import { decodeLine } from "../text/clean.js";
+import { decodeLine } from "../text/encoding.js";
 import type { Member, MemberFilter } from "./archives.js";
 import { pathOf } from "./chunks.js";
 import { checkExpansion } from "./limits.js";

@@ -1,4 +1,5 @@
 import { isAscii, isUtf8 } from "node:buffer";
+import { lineDecoderFor } from "./encoding.js";
 import { ESC, removeEscapes } from "./escapes.js";
 
 // The patterns here run on Latin-1 strings, in which a character is a byte. None of them removes a line end.
@@ -30,33 +31,19 @@ export function withoutPastedColours(bytes: Buffer): Buffer {
   return plain.length === text.length ? bytes : Buffer.from(plain, "latin1");
 }
 
-/** Whether nearly all non-ASCII bytes pair up as common Chinese characters, which Latin-1 or cut UTF-8 rarely does. */
-function looksLikeGbk(line: Uint8Array): boolean {
-  let common = 0;
-  let rare = 0;
-  for (let at = 0; at < line.length; at++) {
-    const lead = line[at] as number;
-    if (lead < 0x80) continue;
-    const trail = line[++at] ?? 0;
-    // Row A8 holds the blocks that progress bars are drawn with.
-    if ((lead >= 0xa1 && lead <= 0xd7 && trail >= 0xa1) || (lead === 0xa8 && trail >= 0x78)) common++;
-    else rare++;
-  }
-  return common > 3 * rare;
-}
+/** From a line's first non-ASCII byte to its end. */
+const NON_ASCII_RESTS = /[\x80-\xff][^\r\n]*/g;
+const SAMPLE_BYTES = 4096;
 
-let gbk: InstanceType<typeof TextDecoder> | undefined;
-
-/** UTF-8; or GB18030 for a line that is not UTF-8 but is plausible Chinese; or UTF-8 with its bad bytes replaced. */
-export function decodeLine(line: Buffer): string {
-  if (isUtf8(line) || !looksLikeGbk(line)) return line.toString();
-  gbk ??= new TextDecoder("gb18030");
-  return gbk.decode(line);
-}
-
+/** Programs that share a log need not share an encoding, so its lines of valid UTF-8 stay as they are. */
 function asUtf8(bytes: Buffer): Buffer {
-  const recoded = (run: string): string => Buffer.from(decodeLine(Buffer.from(run, "latin1"))).toString("latin1");
-  return Buffer.from(bytes.toString("latin1").replace(/[\x80-\xff][^\r\n]*/g, recoded), "latin1");
+  const text = bytes.toString("latin1");
+  const bytesOf = (rest: string): Buffer => Buffer.from(rest, "latin1");
+  const foreign = new Set(text.match(NON_ASCII_RESTS)?.filter((rest) => !isUtf8(bytesOf(rest))));
+  const decoder = lineDecoderFor(bytesOf([...foreign].join("\n").slice(0, SAMPLE_BYTES)));
+  const recoded = (rest: string): string =>
+    foreign.has(rest) ? Buffer.from(decoder.decode(bytesOf(rest))).toString("latin1") : rest;
+  return bytesOf(text.replace(NON_ASCII_RESTS, recoded));
 }
 
 /** Web pages and chat programs put no-break spaces into what is pasted. */

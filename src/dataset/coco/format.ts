@@ -1,5 +1,5 @@
 import { withFileSource } from "../../text/byte-source.js";
-import { markedEncoding } from "../../text/encoding.js";
+import { HEAD_BYTES, unicodeEncodingOf } from "../../text/encoding.js";
 import { counted } from "../../text/words.js";
 import { compareWithStated } from "../boxes.js";
 import { absentClasses, inspectImage, recordLabelFailure, requirePath } from "../common.js";
@@ -32,7 +32,7 @@ function plan(spec: CocoSpec, record: CocoRecorder): Plan<ListedImage> {
   const { file, imageDir } = spec;
   if (!requirePath(file, spec, record)) return [];
   try {
-    const encoding = withFileSource(file, (source) => markedEncoding(source.read(0, 3)));
+    const encoding = withFileSource(file, (source) => unicodeEncodingOf(source.read(0, HEAD_BYTES)));
     recordEncoding(file, encoding, record);
     const survey = new Survey(spec, record);
     survey.readIndex();

@@ -3,7 +3,7 @@
 
 import { parseJson } from "../../python/json.js";
 import { type ByteSource, chunksOf, openFileSource } from "../../text/byte-source.js";
-import { markedEncoding } from "../../text/encoding.js";
+import { HEAD_BYTES, unicodeEncodingOf } from "../../text/encoding.js";
 import { Unsupported } from "../files.js";
 import { isObject } from "../json.js";
 
@@ -31,7 +31,7 @@ interface Elements {
 }
 
 function* utf8Chunks(source: ByteSource): Generator<Buffer> {
-  const encoding = markedEncoding(source.read(0, 3));
+  const encoding = unicodeEncodingOf(source.read(0, HEAD_BYTES));
   const decoder = encoding.startsWith("utf-16") ? new TextDecoder(encoding) : undefined;
   for (const chunk of chunksOf(source)) yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
 }
