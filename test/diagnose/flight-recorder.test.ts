@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { diagnose, InputError } from "../../src/index.js";
 import { folderWith } from "../support/folder.js";
 import { ranksUpTo, verdictOf, watchdog } from "../support/hangs.js";
@@ -113,4 +113,102 @@ test("JSON dumps are read with a byte order mark and in UTF-16", async () => {
 test("one late rank among 1,024 dumps is named", async () => {
   const diagnosis = await inFolder(dumps((rank) => calls(2, rank === 713 ? 0 : 1), { 0: ranksUpTo(1024) }));
   expect(verdictOf(diagnosis)).toEqual(["distributed.straggler", "likely", 713]);
+});
+
+describe("waits across groups", () => {
+  const guiltyOf = ({ causes, firstFault }) => [causes[0]?.id, firstFault?.ranks];
+  const withTimeout = (files) => inFolder({ ...files, "train.log": log(watchdog(0)) });
+  /** A send or receive in a group whose ranks are `ranks`. Its name holds places in the group. */
+  const transfer = (direction, rank, peer, { group = "0", ranks = WORLD[0], sequence = 1, done = false } = {}) => ({
+    process_group: [group, ""],
+    pg_id: Number(group),
+    collective_seq_id: 0,
+    p2p_seq_id: sequence,
+    is_p2p: true,
+    profiling_name: `nccl:${direction} ${ranks.indexOf(rank)}${direction === "send" ? "->" : "<-"}${ranks.indexOf(peer)}`,
+    state: done ? "completed" : "scheduled",
+    retired: done,
+  });
+  const active = (entries) => entries.filter(({ retired }) => !retired);
+  const edited = (files, edit) =>
+    Object.fromEntries(
+      Object.entries(files).map(([name, text], rank) => [name, JSON.stringify({ ...JSON.parse(text), ...edit(rank) })]),
+    );
+  const counters = (enqueued, completed) => ({
+    last_enqueued_collective: enqueued,
+    last_completed_collective: completed,
+  });
+
+  test("lead along a pipeline to its stalled stage", async () => {
+    const line = { group: "7", ranks: [3, 2, 1, 0] };
+    const entriesOf = (rank) => (rank === 3 ? [] : [transfer("recv", rank, rank + 1, line), ...calls(0, 1)]);
+    const diagnosis = await withTimeout(dumps(entriesOf, { ...WORLD, 7: line.ranks }));
+    expect(guiltyOf(diagnosis)).toEqual(["distributed.straggler", [3]]);
+    expect(JSON.stringify(diagnosis)).toContain("rank 2 entered a receive from rank 3 in group 7");
+  });
+
+  test("a collective that is only queued behind a wait does not blame the network", async () => {
+    const entriesOf = (rank) =>
+      rank === 3 ? [] : [...(rank === 2 ? [transfer("recv", 2, 3)] : []), ...calls(0, 1, { group: "1" })];
+    expect(guiltyOf(await withTimeout(dumps(entriesOf, { ...WORLD, 1: [0, 1, 2] })))).toEqual([
+      "distributed.straggler",
+      [3],
+    ]);
+  });
+
+  test("every stalled rank is named, in siblings that share a name too", async () => {
+    const entriesOf = (rank) => calls(rank < 2 ? 5 : 9, rank % 2, { group: "split" });
+    const ranksOf = (rank) => ({ pg_config: { split: { ranks: rank < 2 ? "[0, 1]" : "[2, 3]" } } });
+    expect(guiltyOf(await inFolder(edited(dumps(entriesOf), ranksOf)))).toEqual(["distributed.straggler", [0, 2]]);
+  });
+
+  test("a rank that never finished what its peers did is named, though it queued as much", async () => {
+    const entriesOf = (rank) => active(rank === 1 ? calls(5, 6) : calls(8, 3));
+    expect(guiltyOf(await inFolder(dumps(entriesOf)))).toEqual(["distributed.straggler", [1]]);
+  });
+
+  test("counters show that a peer without entries in a group is past the collective", async () => {
+    const pair = active(calls(5, 1, { group: "1" })).map((entry) => ({ ...entry, pg_id: 1 }));
+    const files = dumps((rank) => (rank === 0 ? pair : active(calls(2, 1))), { ...WORLD, 1: [0, 1] });
+    const statusOf = (rank) => ({ pg_status: { 0: counters(rank ? 3 : 2, 2), 1: counters(6, rank ? 6 : 5) } });
+    expect(guiltyOf(await withTimeout(edited(files, statusOf)))).toEqual(["distributed.straggler", [0]]);
+  });
+
+  test.each([
+    ["all entries", (entries) => entries],
+    ["only the active ones", active],
+  ])("a finished batch of transfers is no wait, in a dump of %s", async (_, kept) => {
+    const batch = (rank) => {
+      const send = transfer("send", rank, rank ^ 1, { group: "1" });
+      return [send, { ...send, profiling_name: "nccl:coalesced", state: "completed", retired: true }];
+    };
+    const files = dumps((rank) => kept([...batch(rank), ...calls(0, rank === 2 ? 0 : 1)]), { ...WORLD, 1: WORLD[0] });
+    const diagnosis = await withTimeout(edited(files, () => ({ pg_status: { 1: counters(1, 1) } })));
+    expect(guiltyOf(diagnosis)).toEqual(["distributed.straggler", [2]]);
+  });
+
+  test.each([
+    ["two ranks that both send first", "distributed.desync", (rank) => [transfer("send", rank, rank ^ 1)]],
+    [
+      "a send that meets its receive",
+      "distributed.network",
+      (rank) => [transfer(rank % 2 ? "recv" : "send", rank, rank ^ 1)],
+    ],
+  ])("%s: %s, and no rank", async (_, cause, entriesOf) => {
+    expect(guiltyOf(await inFolder(dumps(entriesOf)))).toEqual([cause, []]);
+  });
+
+  test("a rank that calls two groups in the other order is a desync", async () => {
+    const both = [...calls(0, 1), ...calls(0, 1, { group: "1" })];
+    const files = dumps((rank) => (rank === 2 ? both.toReversed() : both), { ...WORLD, 1: WORLD[0] });
+    expect(guiltyOf(await withTimeout(files))).toEqual(["distributed.desync", [2]]);
+  });
+
+  test.each([
+    ["a few collectives apart, with work queued", (rank) => calls(5 + rank, 9)],
+    ["far apart, of active entries only", (rank) => active(calls(5 + 3 * rank, 1))],
+    ["by one stage of a pipeline", (rank) => rank === 0 && [transfer("recv", 0, 1)]],
+  ])("dumps of a healthy run made %s raise no alarm", async (_, entriesOf) => {
+    expect(await inFolder(dumps(entriesOf))).toMatchObject({ outcome: "no-fault-seen", causes: [] });
+  });
 });

@@ -61,6 +61,12 @@ class FlightRecorder(threading.Thread):
             if not self.stepped.wait(TIMEOUT_SECONDS / 2):
                 self.dump()
 
+    def after_step(self, step: int) -> None:
+        # The first dump imports much of PyTorch, which can take longer than the timeout.
+        if step == 1:
+            self.dump()
+        self.stepped.set()
+
     def dump(self) -> None:
         c10d = torch._C._distributed_c10d
         nccl = dist.get_backend() == "nccl"

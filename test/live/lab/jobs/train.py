@@ -68,7 +68,7 @@ def train_one_epoch(model: nn.Module, loader: DataLoader, device: torch.device, 
         if step == 3 and args.short_timeout:
             cluster.shorten_timeout()
         if recorder:
-            recorder.stepped.set()
+            recorder.after_step(step)
 
 
 @torch.no_grad()

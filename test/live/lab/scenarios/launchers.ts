@@ -32,6 +32,14 @@ export const LAUNCHERS = inEnvironment("torch", [
     expected: failed("data.missing-file", { rank: 2, ...IN_TRAINING }),
   },
   {
+    name: "spawn-stalled-rank-traces",
+    fault: "stall@2",
+    command: "TORCH_FR_BUFFER_SIZE=6 python train.py --spawn 3 --short-timeout --traces logs/traces",
+    prints: /Timed out|timeout|Connection closed by peer/,
+    expected: failed("distributed.straggler", { rank: 2 }),
+    parts: { "traces/pickle": failed("distributed.straggler", { rank: 2 }) },
+  },
+  {
     name: "accelerate-batch-of-one",
     fault: "batch-of-one@1",
     command: "accelerate launch --multi_gpu --num_processes 2 train.py --ddp",

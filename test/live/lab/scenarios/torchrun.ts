@@ -103,6 +103,25 @@ export const TORCHRUN_JOBS = inEnvironment("torch", [
     },
   },
   {
+    name: "torchrun-pipeline-stalled-rank-traces",
+    fault: "stall@3",
+    command: `TORCH_FR_BUFFER_SIZE=6 ${TORCHRUN} pipeline.py --traces logs/traces`,
+    prints: /Timed out|timeout/,
+    expected: failed("distributed.straggler", { rank: 3 }),
+    parts: {
+      "traces/pickle": failed("distributed.straggler", { rank: 3 }),
+      "traces/json": failed("distributed.straggler", { rank: 3 }),
+    },
+  },
+  {
+    name: "torchrun-pipeline-stalled-sender-traces",
+    fault: "stall@1",
+    command: `TORCH_FR_BUFFER_SIZE=6 ${TORCHRUN} pipeline.py --traces logs/traces`,
+    prints: /Timed out|timeout/,
+    expected: failed("distributed.straggler", { rank: 1 }),
+    parts: { "traces/json": failed("distributed.straggler", { rank: 1 }) },
+  },
+  {
     name: "torchrun-desync",
     fault: "extra-all-reduce@1",
     command: `${TORCHRUN} ${TRAIN} --short-timeout`,
