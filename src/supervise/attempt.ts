@@ -5,6 +5,7 @@ import { errorCode, reasonFor } from "../errors.js";
 import type { Ending, Observation, PartRecord } from "../runs/format.js";
 import { allowedVariables } from "../runs/variables.js";
 import { clipped } from "../text/words.js";
+import type { Isolation } from "./isolation/isolation.js";
 import { type Exit, Job } from "./job/job.js";
 import { Outputs } from "./job/outputs.js";
 import type { JobProcess } from "./job/processes.js";
@@ -20,6 +21,7 @@ import { type Stop, type Watch, Watchers } from "./watchers.js";
 export interface AttemptPlan extends Start, Watch, Pick<PythonAdditions, "guard"> {
   place: Place | null;
   additions?: PythonAdditions;
+  isolation?: Isolation;
   /** A rerun in the background reads no input and shows no output. */
   isShown: boolean;
 }
@@ -128,10 +130,11 @@ export class Attempt {
   }
 
   private async launch(env: NodeJS.ProcessEnv): Promise<End> {
-    const { command, isShown, place } = this.plan;
+    const { command, isShown, place, isolation } = this.plan;
     const launch = { command: this.run.isUnderNohup ? ["nohup", ...command] : command, env, readsInput: isShown };
-    const job = await Job.start(launch, this.outputs, this.run.signals).catch((error) =>
-      failureToStart(command[0] ?? "", error),
+    const shared = [this.watchers.stacksFile ?? []].flat();
+    const job = await Job.start(isolation?.wrap(launch, shared) ?? launch, this.outputs, this.run.signals).catch(
+      (error) => failureToStart(command[0] ?? "", error),
     );
     try {
       if (!(job instanceof Job)) return job;

@@ -8,6 +8,8 @@ export interface PythonAdditions {
   guard?: "indices" | "nan";
   /** The file that each process appends its stack to when asked. */
   stacks?: string;
+  /** Turns uploads into nothing. MLflow records in this folder. */
+  uploads?: string;
   /** The start of the names of the files in which each host notes what the job writes. */
   writes?: string;
   /** The one checkpoint that torch.load may read although it names more than tensors. */

@@ -63,6 +63,13 @@ export async function pythonEnvironment(name: EnvironmentName): Promise<PythonEn
   return environmentAt(root);
 }
 
+/** A folder for PYTHONPATH with these few packages, which then hide those of the environment. */
+export function overlayOn({ python }: PythonEnvironment, name: string, packages: string[]): Promise<string> {
+  return cached(name, [python, ...packages], async (folder) => {
+    await mustRun([...(await installer(python)), "--target", folder, ...packages]);
+  });
+}
+
 function environmentAt(root: string): PythonEnvironment {
   const bin = join(root, "bin");
   const settings = join(root, "settings");
@@ -109,12 +116,16 @@ async function cached(name: string, pinned: string[], fill: (folder: string) => 
   return folder;
 }
 
-async function install(recipe: Recipe, root: string): Promise<void> {
+async function installer(python: string): Promise<string[]> {
   const uv = join(await cached("uv", [UV], installUv), "bin", "uv");
+  return [uv, "pip", "install", "--python", python, "--cache-dir", join(CACHE, "uv-cache"), "--no-deps"];
+}
+
+async function install(recipe: Recipe, root: string): Promise<void> {
+  const command = await installer(join(root, "bin", "python"));
   await (recipe.conda ? createFromConda(pins(recipe.conda), root) : mustRun(["python3", "-m", "venv", root]));
   const { python, env } = environmentAt(root);
-  const flags = ["--python", python, "--cache-dir", join(CACHE, "uv-cache"), "--no-deps"];
-  await mustRun([uv, "pip", "install", ...flags, "--requirements", pinFile(recipe.pypi)]);
+  await mustRun([...command, "--requirements", pinFile(recipe.pypi)]);
   await mustRun([python, "-c", `import ${recipe.imports}`], { env });
 }
 

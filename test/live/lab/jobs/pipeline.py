@@ -4,11 +4,10 @@ import argparse
 from datetime import timedelta
 from pathlib import Path
 
-import torch
-import torch.distributed as dist
-
 import cluster
 import events
+import torch
+import torch.distributed as dist
 from plant import rank
 
 STAGES = [[0, 1], [2, 3]]
