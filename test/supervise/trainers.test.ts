@@ -55,10 +55,9 @@ test("gives mmengine a link for a path that --cfg-options would take apart", () 
   rmSync(dirname(link), { recursive: true });
 });
 
-test("names the checkpoint as Ultralytics' model, and promises no scratch folder for a resumed run", () => {
+test("names the checkpoint as Ultralytics' model", () => {
   const job = { command: ["yolo", "train", "model=yolo11n.pt", "epochs=9"], output: "" };
   expect(trainerOf(job).resume(job, "last.pt")).toEqual(["yolo", "train", "model=last.pt", "epochs=9", "resume=True"]);
-  expect(trainerOf(job).divert(job, "/scratch", true)).toBeUndefined();
 });
 
 test("splits --resume-with into the words that were quoted", () => {

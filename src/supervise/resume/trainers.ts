@@ -1,4 +1,4 @@
-// How each trainer is told to resume, and to write elsewhere.
+// How each trainer is told to resume.
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, extname, join, resolve } from "node:path";
@@ -22,8 +22,6 @@ export interface Trainer {
   /** Undefined where the script gives no way in. */
   resume(job: JobFacts, checkpoint: string): string[] | undefined;
   resumeVariables?: Record<string, string>;
-  /** The command with all of its output in `scratch`. Undefined where that cannot be promised. */
-  divert(job: JobFacts, scratch: string, isResumed: boolean): string[] | undefined;
 }
 
 const LARGEST_SCRIPT = 1 << 20;
@@ -75,9 +73,6 @@ const mmengine: Trainer = {
   resume: resumeMmengine,
   // PyTorch 2.6 and later refuse the classes that mmengine saves. This very run wrote the file.
   resumeVariables: { TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD: "1" },
-  // The hook can have a folder of its own, and deletes the best checkpoint by the path that the resumed one records.
-  divert: ({ command }, scratch) =>
-    withCfgOptions(withSetting(command, "--work-dir", scratch), ["default_hooks.checkpoint=None"]),
 };
 
 /** Det3D spells the flags of mmcv with underscores. */
@@ -95,12 +90,6 @@ const mmcv: Trainer = {
       /Start running, .*work_dir: (.*)/.exec(output))?.[1],
   resumable: /^(?!best_).*\d\.pth$/,
   resume: (job, checkpoint) => withSetting(job.command, spelling(job, "--resume-from"), checkpoint),
-  divert: (job, scratch) => {
-    const moved = withSetting(job.command, spelling(job, "--work-dir"), scratch);
-    // These hooks delete older checkpoints outside the work folder.
-    if (!/\b(?:save_best|out_dir)=['"]/.test(job.output)) return moved;
-    return withCfgOptions(moved, ["checkpoint_config=None", "evaluation.save_best=None"]);
-  },
 };
 
 const paddleSeg: Trainer = {
@@ -110,8 +99,6 @@ const paddleSeg: Trainer = {
   // It takes the step from the folder's name, so best_model will not do.
   resumable: /^iter_\d+$/,
   resume: ({ command }, checkpoint) => withSetting(command, "--resume_model", checkpoint),
-  divert: ({ command }, scratch) =>
-    declarationOf(scriptOf(command), "--save_dir") ? withSetting(command, "--save_dir", scratch) : undefined,
 };
 
 const isYoloCommand = (command: Command): boolean =>
@@ -124,11 +111,6 @@ const ultralytics: Trainer = {
   resumable: /^(?:last|epoch\d+)\.pt$/,
   resume: ({ command }, checkpoint) =>
     isYoloCommand(command) ? withSetting(withSetting(command, "model", checkpoint), "resume", "True") : undefined,
-  // A resumed run takes its folder from the checkpoint.
-  divert: ({ command }, scratch, isResumed) =>
-    isYoloCommand(command) && !isResumed && !command.some((word) => /^(?:resume|save_dir)\b/.test(word))
-      ? withSetting(command, "project", scratch)
-      : undefined,
 };
 
 const huggingFace: Trainer = {
@@ -139,10 +121,6 @@ const huggingFace: Trainer = {
   folder: ({ command }) => settingOf(command, "--output_dir")?.value,
   resumable: /^checkpoint-\d+$/,
   resume: ({ command }, checkpoint) => withSetting(command, "--resume_from_checkpoint", checkpoint),
-  divert: ({ command }, scratch) => {
-    const moved = settingOf(command, "--output_dir")?.changed(scratch);
-    return moved && (settingOf(moved, "--logging_dir")?.changed(scratch) ?? moved);
-  },
 };
 
 function holdsTrainerState(folder: string | undefined): boolean {
