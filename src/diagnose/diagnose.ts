@@ -1,4 +1,4 @@
-import { type FoundLogs, findLogs, memorySource } from "../sources/index.js";
+import { type FoundLogs, findLogs, findLogsIn, memorySource } from "../sources/index.js";
 import { type Analysis, analyse, conclude, type DiagnoseOptions } from "./analyse.js";
 import { configEvidence } from "./config-evidence.js";
 import type { Diagnosis } from "./result.js";
@@ -21,5 +21,5 @@ export async function diagnose(paths: readonly string[], options: DiagnoseOption
 
 /** Diagnoses a log that is already in memory. */
 export async function diagnoseText(log: string | Uint8Array, options: DiagnoseOptions = {}): Promise<Diagnosis> {
-  return conclude(await analyseFully(logInMemory(log), options));
+  return conclude(await analyseFully(await findLogsIn(log), options));
 }

@@ -43,6 +43,7 @@ export async function* storedBytes(origin: Origin): Chunks {
   if (origin.kind === "memory") {
     for (let at = 0; at < origin.bytes.length; at += CHUNK) yield asBuffer(origin.bytes.subarray(at, at + CHUNK));
   } else if (origin.kind === "spool") yield* readRange(origin.descriptor, origin.start, origin.length);
+  else if (origin.kind === "pipe" && origin.text) yield* origin.text;
   else if (origin.path === null) yield* readPipe(STDIN);
   else {
     const descriptor = openSync(pathOf(origin.path), "r");

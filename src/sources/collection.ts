@@ -2,14 +2,17 @@ import { basename } from "node:path";
 import { InputError, reasonFor } from "../errors.js";
 import { MOST_LOGS, tooMany } from "./limits.js";
 import { isNamedLikeDump, type NameKind } from "./names.js";
-import { openLog } from "./read.js";
-import { readsLikeLog } from "./sniff.js";
+import { type OpenLog, openLog } from "./read.js";
+import { type Likelihood, readsLikeLog } from "./sniff.js";
 import { EMPTY, type LogSource, NotALog, type SkippedFile } from "./source.js";
 import { Spool } from "./spool.js";
 import { objectionToToolLog } from "./tool-logs.js";
+import { unpacked } from "./unpacked.js";
+
+export type Start = Pick<OpenLog, "head" | "wrapped" | "exported">;
 
 /** Looks at a file's first bytes. Returns why it cannot be read, or else how it starts. */
-export async function probe({ origin }: LogSource): Promise<NotALog | { head: string; wrapped: boolean }> {
+export async function probe({ origin }: LogSource): Promise<NotALog | Start> {
   try {
     const log = await openLog(origin, []);
     try {
@@ -26,6 +29,13 @@ export async function probe({ origin }: LogSource): Promise<NotALog | { head: st
 
 export function isDump(name: string, { form }: NotALog): boolean {
   return form === "dump" || (form === "pickle" && isNamedLikeDump(basename(name)));
+}
+
+async function likelihoodOfLog(kind: NameKind, { head, wrapped, exported }: Start): Promise<Likelihood> {
+  if (kind === "log" || wrapped) return "sure";
+  const byRecords = exported && (await import("./exports/recognise.js")).likelihoodOfExport(exported);
+  if (kind !== "unsure") return byRecords ?? "none";
+  return byRecords === "sure" || readsLikeLog(head) ? "sure" : "possible";
 }
 
 /** What has been found so far. */
@@ -51,11 +61,16 @@ export class Collection {
     this.logs.push(log);
   }
 
+  /** Adds a log, or the streams of an export. */
+  async addUnpacked(source: LogSource, { exported }: Start): Promise<void> {
+    for (const log of exported ? await unpacked(source, this.spool) : [source]) this.add(log);
+  }
+
   skip(file: string, reason: string): void {
     this.skipped.push({ file, reason });
   }
 
-  setsAsideToolLog({ name }: LogSource, content: NotALog | { head: string }): boolean {
+  setsAsideToolLog({ name }: LogSource, content: NotALog | Start): boolean {
     const reason = objectionToToolLog(name, content instanceof NotALog ? "" : content.head);
     if (reason) this.toolLogs.push({ file: name, reason });
     return reason !== undefined;
@@ -66,13 +81,11 @@ export class Collection {
     const content = await probe(source);
     if (this.setsAsideToolLog(source, content)) return false;
     if (content instanceof NotALog) return this.reject(source, kind, content);
+    const likelihood = await likelihoodOfLog(kind, content);
     if (kind === "notebook") this.notebooks.push(source);
-    else if (kind === "log" || content.wrapped || (kind === "unsure" && readsLikeLog(content.head))) this.add(source);
-    else {
-      if (kind === "unsure") this.skip(source.name, "does not look like a log; name it to have it read");
-      return false;
-    }
-    return true;
+    else if (likelihood === "sure") await this.addUnpacked(source, content);
+    else if (likelihood === "possible") this.skip(source.name, "does not look like a log; name it to have it read");
+    return kind === "notebook" || likelihood === "sure";
   }
 
   private reject({ name, origin }: LogSource, kind: NameKind, objection: NotALog): boolean {

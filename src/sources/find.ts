@@ -3,7 +3,10 @@ import { basename } from "node:path";
 import { fileError, InputError } from "../errors.js";
 import { Collection, isDump, probe } from "./collection.js";
 import { nameBeforeRotation, withRotationsJoined } from "./rotation.js";
-import { EMPTY, type FoundLogs, type LogSource, NotALog } from "./source.js";
+import { EMPTY, type FoundLogs, type LogSource, memorySource, NotALog } from "./source.js";
+import { Spool } from "./spool.js";
+import { steadySource } from "./steady.js";
+import { unpackedOrRefused } from "./unpacked.js";
 import { fileSource, Walk } from "./walk.js";
 
 /** Node replaces the bytes of an argument that are not UTF-8, so such a file has to be looked up in its folder. */
@@ -22,7 +25,7 @@ async function addFile(source: LogSource, found: Collection, paths: readonly str
   const content = await probe(source);
   // A shell pattern such as wandb/* names them too.
   if (paths.length > 1 && found.setsAsideToolLog(source, content)) return;
-  if (!(content instanceof NotALog)) found.add(source);
+  if (!(content instanceof NotALog)) await found.addUnpacked(source, content);
   else if (isDump(source.name, content)) found.others.push(source.name);
   else if (content.form === "zip" || content.form === "tar") {
     await (await import("./archives.js")).searchArchive(source, content.form, found);
@@ -43,6 +46,15 @@ async function addPath(path: string, found: Collection, paths: readonly string[]
   else if (stats.isFile()) await addFile(fileSource(bytes, stats, path), found, paths);
   else if (stats.isDirectory()) await new Walk(path, found).run();
   else throw new NotALog(path === "/dev/null" ? EMPTY : "is a device or a socket, not a log");
+}
+
+/** Only reading shows whether a pipe carries an export. One that is not the only log cannot wait half read. */
+async function openPipes(found: Collection): Promise<void> {
+  const { logs, spool } = found;
+  for (const pipe of logs.filter(({ origin }) => origin.kind === "pipe")) {
+    const source = logs.length > 1 ? await steadySource(pipe, spool) : pipe;
+    logs.splice(logs.indexOf(pipe), 1, ...(await unpackedOrRefused(source, spool)));
+  }
 }
 
 function nothingFound(paths: readonly string[], found: Collection): InputError {
@@ -67,6 +79,7 @@ export async function findLogs(paths: readonly string[]): Promise<FoundLogs> {
     }
     if (found.logs.length === 0) for (const notebook of found.notebooks) found.add(notebook);
     else for (const { name } of found.notebooks) found.skip(name, "is a notebook beside logs; name it to have it read");
+    await openPipes(found);
     if (found.logs.length + found.others.length === 0) throw nothingFound(paths, found);
   } catch (error) {
     close();
@@ -77,4 +90,16 @@ export async function findLogs(paths: readonly string[]): Promise<FoundLogs> {
   const rotated = new Set(found.logs.map(({ name }) => nameBeforeRotation(name)));
   const skipped = found.skipped.filter(({ file }) => !(empty.has(file) && rotated.has(file)));
   return { logs: withRotationsJoined(found.logs, empty), skipped, others: found.others, close };
+}
+
+/** The same for a log that is already in memory. */
+export async function findLogsIn(content: string | Uint8Array): Promise<FoundLogs> {
+  const spool = new Spool();
+  const close = (): void => spool.close();
+  try {
+    return { logs: await unpackedOrRefused(memorySource(content), spool), skipped: [], others: [], close };
+  } catch (error) {
+    close();
+    throw error;
+  }
 }

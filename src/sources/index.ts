@@ -1,3 +1,3 @@
-export { findLogs } from "./find.js";
+export { findLogs, findLogsIn } from "./find.js";
 export { readLog } from "./read.js";
 export { EMPTY, type FoundLogs, type LogSource, memorySource, type SkippedFile } from "./source.js";

@@ -1,10 +1,11 @@
 import { fileError } from "../errors.js";
 import { unicodeEncodingOf } from "../text/encoding.js";
 import { peek, storedBytes } from "./chunks.js";
+import { unwrapped, unwrapperFor } from "./container-records.js";
 import { documentFormOf, documentOutput } from "./documents.js";
+import type { ExportFormat } from "./exports/format.js";
 import { checkExpansion } from "./limits.js";
-import { unwrapped, unwrapperFor } from "./records.js";
-import { compressionOf, isKnownBinary, objectionTo } from "./sniff.js";
+import { type Compression, compressionOf, isKnownBinary, MAGIC_BYTES, mayBeExport, objectionTo } from "./sniff.js";
 import { type Chunks, EMPTY, type LogSource, NotALog, type Origin } from "./source.js";
 
 const HEAD = 32 << 10;
@@ -20,9 +21,11 @@ async function* counted(chunks: Chunks, onTotal: (bytes: number) => void): Chunk
   }
 }
 
-async function* expanded(chunks: Chunks, format: "gzip" | "zstd" | "deflate", notes: string[]): Chunks {
-  const { inflated, unzstd } = await import("./decompress.js");
-  yield* format === "zstd" ? unzstd(chunks, notes) : inflated(chunks, format, notes);
+async function* expanded(chunks: Chunks, format: Compression | "deflate", notes: string[]): Chunks {
+  if (format === "xz") yield* (await import("./compression/xz.js")).unxz(chunks, notes);
+  else if (format === "bzip2") yield* (await import("./compression/bzip2.js")).bunzip2(chunks, notes);
+  else if (format === "zstd") yield* (await import("./compression/zstd.js")).unzstd(chunks, notes);
+  else yield* (await import("./compression/gzip.js")).inflated(chunks, format, notes);
 }
 
 /** The bytes under every layer of compression. `onProgress` hears how many of the stored bytes have been read. */
@@ -36,11 +39,13 @@ export async function plainBytes(
     stored = total;
     onProgress?.(total);
   });
-  for (let layer = 0; layer < MOST_LAYERS; layer++) {
-    const peeked = await peek(chunks, 4);
+  for (let layer = 0, isInXz = false; layer < MOST_LAYERS; layer++) {
+    const peeked = await peek(chunks, MAGIC_BYTES);
     const isDeflated = layer === 0 && origin.kind === "file" && origin.deflated;
     const format = isDeflated ? "deflate" : compressionOf(peeked.head.toString("latin1"));
-    if (!format) return peeked.chunks;
+    // The xz library decodes one stream at a time, so a second would wait for ever.
+    if (!format || (format === "xz" && isInXz)) return peeked.chunks;
+    isInXz ||= format === "xz";
     chunks = counted(expanded(peeked.chunks, format, notes), (total) => checkExpansion(stored, total));
   }
   return chunks;
@@ -72,6 +77,8 @@ export interface OpenLog {
   head: string;
   /** Whether it is a container's records, a notebook or an error file. */
   wrapped: boolean;
+  /** For an export, whose `text` is still JSON or CSV. */
+  exported?: ExportFormat;
   text: Chunks;
   close(): Promise<unknown>;
 }
@@ -96,7 +103,9 @@ export async function openLog(origin: Origin, notes: string[], onProgress?: (byt
   const form = documentFormOf(head);
   if (form) return { head, wrapped: true, text: documentOutput(chunks, form, notes), close };
   const unwrap = unwrapperFor(head);
-  return { head, wrapped: unwrap !== undefined, text: unwrap ? unwrapped(chunks, unwrap) : chunks, close };
+  if (unwrap) return { head, wrapped: true, text: unwrapped(chunks, unwrap), close };
+  const exported = mayBeExport(head) ? (await import("./exports/recognise.js")).exportFormatOf(head) : undefined;
+  return { head, wrapped: false, exported, text: chunks, close };
 }
 
 /**
@@ -120,5 +129,5 @@ export async function readLog(
   } catch (error) {
     throw inCaller ? error : fileError(source.name, error);
   }
-  return { notes };
+  return { notes: [...(source.notes ?? []), ...notes] };
 }

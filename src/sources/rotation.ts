@@ -1,3 +1,4 @@
+import { withoutCompression } from "./names.js";
 import type { LogSource } from "./source.js";
 
 // logrotate and Python's logging count backwards from 1, or append a date; a kubelet appends a date and a time.
@@ -18,7 +19,7 @@ function oldestFirst(a: RotatedFile, b: RotatedFile): number {
 
 /** The name that a rotated file had while it was written. */
 export function nameBeforeRotation(name: string): string | undefined {
-  const [, stem, count, date] = ROTATED.exec(name.replace(/\.(?:gz|zst)$/, "")) ?? [];
+  const [, stem, count, date] = ROTATED.exec(withoutCompression(name)) ?? [];
   return (count ?? date) ? stem : undefined;
 }
 
@@ -35,7 +36,7 @@ function isRotation(parts: RotatedFile[], hasEmptyCurrent: boolean): boolean {
 export function withRotationsJoined(logs: LogSource[], emptyFiles: ReadonlySet<string>): LogSource[] {
   const families = new Map<string, RotatedFile[]>();
   for (const log of logs) {
-    const [, stem = log.name, count, date = ""] = ROTATED.exec(log.name.replace(/\.(?:gz|zst)$/, "")) ?? [];
+    const [, stem = log.name, count, date = ""] = ROTATED.exec(withoutCompression(log.name)) ?? [];
     const family = families.get(stem) ?? [];
     family.push({ log, count: Number(count ?? 0), date, suffixed: count !== undefined || date !== "" });
     families.set(stem, family);

@@ -3,8 +3,16 @@ import { EMPTY, NotALog } from "./source.js";
 
 // Every function here takes the first bytes of a file as a Latin-1 string.
 
-export function compressionOf(head: string): "gzip" | "zstd" | undefined {
+export type Compression = "gzip" | "zstd" | "xz" | "bzip2";
+export const XZ_MAGIC = "\xfd7zXZ\0";
+/** The most that `compressionOf` looks at. */
+export const MAGIC_BYTES = 10;
+
+export function compressionOf(head: string): Compression | undefined {
   if (head.startsWith("\x1f\x8b\x08")) return "gzip";
+  if (head.startsWith(XZ_MAGIC)) return "xz";
+  // A block follows the header, or the end of an empty file.
+  if (/^BZh[1-9](?:1AY&SY|\x17rE8P\x90)/.test(head)) return "bzip2";
   // pzstd starts with a skippable frame.
   return /^(?:\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)/.test(head) ? "zstd" : undefined;
 }
@@ -15,7 +23,6 @@ function isTar(head: string): boolean {
 
 const OTHER_COMPRESSIONS: [RegExp, string][] = [
   [/^\xfd7zXZ\0/, "xz"],
-  [/^BZh[1-9]1AY&SY/, "bzip2"],
   [/^\x04\x22\x4d\x18/, "lz4"],
   [/^7z\xbc\xaf/, "7-Zip"],
   [/^Rar!\x1a/, "RAR"],
@@ -28,6 +35,8 @@ const BINARY_FORMS: [RegExp, string][] = [
   [/^.{4}\0{4}\{"/s, "a safetensors checkpoint"],
 ];
 const DUMP_KEYS = "pg_config|pg_status|collective_seq_id|profiling_name|nccl_comm_state";
+const EMPTY_EXPORT =
+  /^\s*\[\s*\]\s*$|^\s*\{[^[]{0,400}"(?:events|results?|hits|data|entries)": ?\[\s*\][\s\S]{0,8000}\}\s*$/;
 const PICKLE = /^\x80[\x02-\x05]/;
 
 /** A log may hold some garbage, so a file is binary only if control bytes abound and proper lines do not. */
@@ -62,8 +71,18 @@ function isDump(head: string): boolean {
 /** Why a file that starts like this is no log, if it is none. `whole` says that nothing follows. */
 export function objectionTo(head: string, whole: boolean): NotALog | undefined {
   if (whole && !/[^\0\t\n\r ]/.test(head)) return new NotALog(EMPTY);
+  if (whole && EMPTY_EXPORT.test(head)) return new NotALog("is an export without any records; widen the query");
   if (isDump(head)) return new NotALog("is a flight-recorder dump, not a log", "dump");
   return knownBinary(head) ?? (isBinary(head) ? new NotALog("is a binary file, not a log") : undefined);
+}
+
+const JSON_START = /^\s{0,80}(?:\[\s{0,80}){0,2}\{\s{0,80}"/m;
+const MESSAGE_COLUMN = /(?:message|msg|payload|line|log|content|event)"? ?(?:[,;\t]|$)/im;
+
+/** Quick, and generous. It spares other logs the loading of the parsers. */
+export function mayBeExport(head: string): boolean {
+  const opening = head.split("\n", 6).join("\n");
+  return JSON_START.test(opening) || MESSAGE_COLUMN.test(opening);
 }
 
 const LOG_MARKS = new RegExp(
@@ -74,6 +93,9 @@ const LOG_MARKS = new RegExp(
   ].join("|"),
   "m",
 );
+
+/** That a file which nobody named is a log. One that may be is listed as skipped. */
+export type Likelihood = "sure" | "possible" | "none";
 
 /** For a file whose name does not tell. */
 export function readsLikeLog(head: string): boolean {

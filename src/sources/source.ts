@@ -2,13 +2,13 @@
 export type Origin =
   /** A file, or with `start` and `length` a member of a zip. A path that is not UTF-8 is kept as bytes. */
   | { kind: "file"; path: string | Uint8Array; start?: number; length?: number; deflated?: boolean }
-  /** A range of the private temporary file that a tar or a pipe was copied to. Every thread can read it. */
+  /** A range of the private temporary file that a tar, an export or a pipe was copied to. Every thread can read it. */
   | { kind: "spool"; descriptor: number; start: number; length: number }
-  /** A named pipe, or standard input if `path` is null. It can be read only once. */
-  | { kind: "pipe"; path: string | null }
+  /** A named pipe, or standard input if `path` is null. It can be read only once, so once opened it is `text`. */
+  | { kind: "pipe"; path: string | null; text?: Chunks }
   | { kind: "memory"; bytes: Uint8Array };
 
-/** One log. It is plain data, so it can be sent to a worker thread. */
+/** One log. Unless it is a pipe, it is plain data and can be sent to a worker thread. */
 export interface LogSource {
   /** What to call it: the path as the user would type it, "archive.zip/dir/x.log", or "stdin". */
   name: string;
@@ -20,6 +20,8 @@ export interface LogSource {
   root: string;
   /** For a rotated file, the name of the older part that it continues, which comes directly before it in the list. */
   continues?: string;
+  /** What was unusual about the file that it was unpacked from. */
+  notes?: string[];
   origin: Origin;
 }
 
@@ -33,7 +35,7 @@ export interface FoundLogs {
   skipped: SkippedFile[];
   /** Paths of files that may be PyTorch flight-recorder dumps. */
   others: string[];
-  /** Frees the temporary file that tar members were unpacked to. Call it once the logs have been read. */
+  /** Frees the temporary file that tar members and exports were unpacked to. Call it once the logs have been read. */
   close(): void;
 }
 

@@ -1,4 +1,4 @@
-import { closeSync, mkdtempSync, openSync, rmSync, writeSync } from "node:fs";
+import { closeSync, mkdtempSync, openSync, readSync, rmSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { InputError, reasonFor } from "../errors.js";
@@ -36,6 +36,12 @@ export class Spool {
       }
     });
     this.size += bytes.length;
+  }
+
+  read(start: number, length: number): Buffer {
+    const bytes = Buffer.allocUnsafe(length);
+    inTemporaryFolder(() => readSync(this.open(), bytes, 0, length, start));
+    return bytes;
   }
 
   range(start: number, length: number): Origin {

@@ -7,7 +7,7 @@ import { pathOf } from "./chunks.js";
 import { checkExpansion } from "./limits.js";
 import { type LogSource, NotALog } from "./source.js";
 
-const [STORED, DEFLATED, ZSTD] = [0, 8, 93];
+const [STORED, DEFLATED, BZIP2, ZSTD, XZ] = [0, 8, 12, 93, 95];
 
 async function open(path: string | Uint8Array): Promise<ZipFile> {
   const descriptor = openSync(pathOf(path), "r");
@@ -37,7 +37,8 @@ export async function zipMembers(
       if (/^[^/]+\/data\.pkl$/.test(path)) throw new NotALog("is a binary file (a PyTorch checkpoint), not a log");
       if (path.endsWith("/") || !wanted(path)) continue;
       if (entry.isEncrypted()) skip(path, "is encrypted");
-      else if (![STORED, DEFLATED, ZSTD].includes(method)) skip(path, `uses zip method ${method}; unpack it first`);
+      else if (![STORED, DEFLATED, BZIP2, ZSTD, XZ].includes(method))
+        skip(path, `uses zip method ${method}; unpack it first`);
       else {
         expanded += entry.uncompressedSize;
         checkExpansion(size ?? 0, expanded);

@@ -57,6 +57,19 @@ describe("a folder", () => {
     });
   });
 
+  test("gives logs that are packed with xz or bzip2, also as the parts of a rotated one", async () => {
+    const packed = (suffix) => readFileSync(`test/fixtures/forms/steps.log.${suffix}`);
+    const root = folderWith({
+      "a.log.3.xz": packed("xz"),
+      "a.log.2.xz": packed("xz"),
+      "a.log.1.bz2": packed("bz2"),
+      "a.log": LOG,
+    });
+    const { continues, texts } = await search(root);
+    expect(continues).toEqual([undefined, "a.log.3.xz", "a.log.2.xz", "a.log.1.bz2"]);
+    expect(texts["a.log.2.xz"]).toContain("step 19999 loss");
+  });
+
   test("gives its notebooks if it has nothing else", async () => {
     expect((await search(folderWith({ "a.ipynb": NOTEBOOK }))).texts).toEqual({ "a.ipynb": LOG });
   });

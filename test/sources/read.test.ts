@@ -9,8 +9,14 @@ import { folderWith } from "../support/folder.js";
 import { docker, FORMS, notebook, TIME, textOf, zstdFrame } from "./forms.js";
 
 const STEPS = Array.from({ length: 20_000 }, (_, step) => `step ${step} loss 0.${step % 97}\n`).join("");
-// STEPS, as `zstd -19` compressed it.
-const ZSTD = readFileSync("test/fixtures/forms/steps.log.zst");
+// STEPS, as `zstd -19`, `xz` and `bzip2 -1` compressed it.
+const [ZSTD, XZ, BZIP2] = ["zst", "xz", "bz2"].map((suffix) => readFileSync(`test/fixtures/forms/steps.log.${suffix}`));
+const PACKED = [
+  ["gzip", gzipSync(STEPS)],
+  ["zstd", ZSTD],
+  ["xz", XZ],
+  ["bzip2", BZIP2],
+];
 const read = (content) => textOf(memorySource(content, "x.log"));
 
 describe.each([
@@ -23,25 +29,19 @@ describe.each([
 });
 
 describe("compressed data", () => {
-  test("of the zstd command is read, also in several frames", async () => {
-    expect(await read(Buffer.concat([ZSTD, ZSTD]))).toEqual({ text: STEPS + STEPS, notes: [] });
+  test.each(PACKED)("of %s is read, also in several parts", async (_, whole) => {
+    expect(await read(Buffer.concat([whole, whole]))).toEqual({ text: STEPS + STEPS, notes: [] });
   });
 
-  test.each([
-    ["gzip", gzipSync(STEPS)],
-    ["zstd", ZSTD],
-  ])("is read as far as it goes when %s is cut short", async (_, whole) => {
+  test.each(PACKED)("is read as far as it goes when %s is cut short", async (_, whole) => {
     const { text, notes } = await read(whole.subarray(0, -200));
     expect(text.length).toBeGreaterThan(STEPS.length / 2);
     expect(STEPS.startsWith(text)).toBe(true);
     expect(notes).toEqual([expect.stringContaining("cut short")]);
   });
 
-  test.each([
-    ["gzip", gzipSync(STEPS)],
-    ["zstd", ZSTD],
-  ])("is read up to the damage in %s", async (_, whole) => {
-    const damaged = Buffer.concat([whole, whole.subarray(0, 4), Buffer.alloc(9000, 255)]);
+  test.each(PACKED)("is read up to the damage in %s", async (_, whole) => {
+    const damaged = Buffer.concat([whole, whole.subarray(0, 8), Buffer.alloc(9000, 255)]);
     const { text, notes } = await read(damaged);
     expect(text.length).toBeGreaterThan(0.9 * STEPS.length);
     expect(STEPS.startsWith(text)).toBe(true);
@@ -143,8 +143,9 @@ test.each([
   [gzipSync(noise), "is a binary file, not a log"],
   [Buffer.from(new Float32Array(999).fill(1).buffer), "is a binary file, not a log"],
   [Buffer.from("\x89PNG\r\n", "latin1"), "is a binary file (an image), not a log"],
-  [Buffer.from("\xfd7zXZ\0", "latin1"), "is compressed with xz; unpack it first"],
+  [Buffer.from("\x04\x22\x4d\x18", "latin1"), "is compressed with lz4; unpack it first"],
   [ZSTD.subarray(0, 50), "is compressed, and too short or too damaged to yield any text"],
+  ['{\n "events": [],\n "nextForwardToken": "f/1"\n}\n', "is an export without any records; widen the query"],
   [notebook(), "is a notebook without saved output"],
 ])("bad input %# is refused with its cause", async (content, reason) => {
   await expect(read(content)).rejects.toEqual(new InputError(`x.log: ${reason}`));
@@ -163,7 +164,7 @@ test("damaged bytes of any form are read or refused in one line", async () => {
   const samples = Object.values(FORMS).map((save) => Buffer.from(save(STEPS.slice(0, 400))).subarray(0, 5000));
   const edits = fc.array(fc.tuple(fc.nat(), fc.nat(255)), { maxLength: 6 });
   const property = fc.asyncProperty(
-    fc.constantFrom(ZSTD, ...samples),
+    fc.constantFrom(ZSTD, XZ, BZIP2, ...samples),
     edits,
     fc.nat(60),
     async (sample, changes, cut) => {
