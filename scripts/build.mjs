@@ -1,6 +1,6 @@
 // Bundles the command, the library and every worker into a flat dist/, beside the files that they read at run time.
 import { execFileSync } from "node:child_process";
-import { chmod, copyFile, cp, readdir, rm, writeFile } from "node:fs/promises";
+import { chmod, copyFile, cp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -79,6 +79,8 @@ const { outputFiles } = await build({
 // ASCII loads sooner than UTF-8. esbuild has escaped all but the characters in patterns.
 const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 await writeFile("dist/diagnose.cjs", outputFiles[0].text.replace(/[\u0080-\uffff]/g, escaped));
+// To the shell, the second line is a command that does nothing. To Node, it opens a comment.
+const shellPart = `#!/bin/sh\n":" /*\n${(await readFile("src/cli/before-node.sh", "utf8")).replaceAll("\r", "")}*/;`;
 await build({
   ...forNode,
   entryPoints: ["src/cli/start.ts"],
@@ -86,7 +88,7 @@ await build({
   outfile: "dist/firstfault.cjs",
   format: "cjs",
   define: { ...forNode.define, "import.meta.url": "__bundleUrl" },
-  banner: { js: 'const __bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
+  banner: { js: `${shellPart}const __bundleUrl = require("node:url").pathToFileURL(__filename).href;` },
 });
 // The HTML report carries these inside it, and so passes uPlot on.
 await build({

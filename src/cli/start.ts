@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 // Compiling `diagnose` takes longer than reading a small log, so the build leaves it compiled for its own V8. This file
 // is built as CommonJS, which starts sooner than a module.
 import { readFileSync } from "node:fs";

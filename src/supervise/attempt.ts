@@ -131,7 +131,7 @@ export class Attempt {
 
   private async launch(env: NodeJS.ProcessEnv): Promise<End> {
     const { command, isShown, place, isolation } = this.plan;
-    const launch = { command: this.run.isUnderNohup ? ["nohup", ...command] : command, env, readsInput: isShown };
+    const launch = { command, env, readsInput: isShown };
     const shared = [this.watchers.stacksFile ?? []].flat();
     const job = await Job.start(isolation?.wrap(launch, shared) ?? launch, this.outputs, this.run.signals).catch(
       (error) => failureToStart(command[0] ?? "", error),

@@ -7,7 +7,6 @@ import { sharedStep } from "../runs/slurm-step.js";
 import { counted, shellWord } from "../text/words.js";
 import { Attempt, type Outcome } from "./attempt.js";
 import { investigate, leavesCausesOpen } from "./investigate.js";
-import { startedUnderNohup } from "./job/nohup.js";
 import { Signals, statusAfter } from "./job/signals.js";
 import type { RunOptions } from "./options.js";
 import { Recorder } from "./recorder.js";
@@ -184,12 +183,9 @@ export async function supervise(command: Command, options: RunOptions, style: St
     );
   }
   const recorder = new Recorder(options.dir, step, voice);
-  const isUnderNohup = startedUnderNohup();
-  const signals = new Signals(isUnderNohup);
+  const signals = new Signals();
   process.on("uncaughtException", (error) =>
     voice.say(`internal error, which leaves the job alone: ${reasonFor(error)}`),
   );
-  return new Supervisor({ command, options, voice, recorder, signals, isUnderNohup })
-    .supervise()
-    .finally(() => signals.close());
+  return new Supervisor({ command, options, voice, recorder, signals }).supervise().finally(() => signals.close());
 }

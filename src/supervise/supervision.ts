@@ -12,5 +12,4 @@ export interface Supervision {
   voice: Voice;
   recorder: Recorder;
   signals: Signals;
-  isUnderNohup: boolean;
 }

@@ -89,6 +89,13 @@ function worksAsACommand(installed: () => { command: string; PATH: string; bundl
     expect([status, stderr]).toEqual([1, expect.stringContaining("guard: label 38 is outside [0, 4)")]);
   });
 
+  test("leaves ignored signals ignored", () => {
+    const { command, PATH } = installed();
+    const script = `trap '' INT USR1; exec "$0" run -- /bin/grep SigIgn /proc/self/status`;
+    const { stdout } = spawnSync("/bin/sh", ["-c", script, command], { cwd: folderWith(), env: { PATH } });
+    expect(stdout.toString()).toMatch(/^SigIgn:\s0+202\n$/);
+  });
+
   test("gives the job a terminal", async () => {
     const { command, PATH } = installed();
     const args = ["run", "--", "/bin/sh", "-c", "test -t 1 && exit 7"];

@@ -1,5 +1,7 @@
 import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { constants } from "node:os";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { shellWord } from "../../src/text/words.js";
 import { folderWith } from "../support/folder.js";
@@ -71,13 +73,53 @@ test("a signal during the back-off ends the run", async () => {
   expect([job.status, job.has("run/attempt-2")]).toEqual([130, false]);
 });
 
-test("under nohup, the job outlives a hang-up", async () => {
-  const command = wrapped([], shell("echo ready; sleep 1; echo survived"));
-  const job = start(["bash", "-c", `nohup ${command.map(shellWord).join(" ")}`]);
-  await job.printed("ready");
-  process.kill(-job.child.pid, "SIGHUP");
-  await job.ended;
-  expect([job.status, job.stdout]).toEqual([0, "ready\nsurvived\n"]);
+describe("a signal that was ignored at the start", () => {
+  const WAITING = shell("echo ready; until [ -e go ]; do sleep 0.05; done; echo survived");
+  const line = (command) => command.map(shellWord).join(" ");
+  /** As npm installs it: the file itself, not Node with the file. */
+  const installed = (flags, command) => wrapped(flags, command).slice(1);
+
+  async function after(signals, command) {
+    const job = start(command, { env: { _: undefined } });
+    await job.printed("ready");
+    for (const signal of signals) process.kill(-job.child.pid, signal);
+    writeFileSync(join(job.cwd, "go"), "");
+    return job.ended;
+  }
+
+  test.each([
+    ["dash", installed],
+    ["bash", installed],
+    ["dash", wrapped],
+  ])("stays so under `nohup ... &` in a script of %s (%$)", async (interpreter, command) => {
+    const script = `nohup ${line(command([], WAITING))} & sleep 300`;
+    const job = await after(["SIGINT", "SIGQUIT", "SIGHUP"], [interpreter, "-c", script]);
+    expect([job.stdout, job.diagnosis().outcome]).toEqual(["ready\nsurvived\n", "finished"]);
+  });
+
+  test("stays so where Node is given the file", async () => {
+    const job = await after(["SIGHUP"], ["bash", "-c", `nohup ${line(wrapped([], WAITING))}`]);
+    expect([job.status, job.stdout]).toEqual([0, "ready\nsurvived\n"]);
+  });
+
+  test.each(["dash", "bash"])("is all that the job ignores, where sh is %s, and no variable is lost", async (sh) => {
+    const show = ["grep", "-ahzo", "-e", "SigIgn:.[0-9a-f]*", "-e", "^odd.name=.*", "-e", "^FIRSTFAULT_[IO].*"];
+    const command = [...show, "/proc/self/status", "/proc/self/environ"];
+    for (const trap of [":", "trap '' USR2 TERM ALRM PIPE"]) {
+      const under = (words) => start(shell(`${trap}; exec env 'odd.name=a\nb' ${line(words)}`)).ended;
+      const bare = await under(command);
+      expect(bare.stdout).toMatch(/^SigIgn.*odd.name=a\nb/s);
+      expect((await under([sh, ...installed([], command)])).stdout).toBe(bare.stdout);
+    }
+  });
+
+  test("still reaches a handler of the job's own, and forbids no restart", async () => {
+    const job = start(shell(`trap '' USR2; exec ${line(installed(["--restarts", "1"], counting("SIGUSR2")))}`));
+    await job.printed("ready");
+    process.kill(job.child.pid, "SIGUSR2");
+    await job.printed("restart 1 of 1");
+    expect(job.stdout).toContain("got 1");
+  });
 });
 
 /** Orphans in sessions of their own: one ignores SIGTERM, one has no variables, and one holds none of our pipes. */

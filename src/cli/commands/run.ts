@@ -34,6 +34,7 @@ async function run(command: string[], { resumeWith, stopOnNan, guard, guardNan, 
   if (flags.dir === "" || flags.checkpoints === "") throw new InputError("--dir and --checkpoints cannot be empty");
   const unknown = resumeWith?.includes("{checkpoint}") ? undefined : resumeWith?.match(/(?<!\$)\{\w*\}/)?.[0];
   if (unknown) throw new InputError(`--resume-with: ${unknown} would reach the job as it is; write {checkpoint}`);
+  (await import("../../supervise/job/inheritance.js")).restoreInheritance();
   const [{ supervise }, { splitWords }] = await Promise.all([
     import("../../supervise/supervise.js"),
     import("../../supervise/resume/arguments.js"),

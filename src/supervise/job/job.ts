@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { randomName } from "../../runs/write.js";
+import { ignoringAlike, isIgnored } from "./inheritance.js";
 import type { Outputs } from "./outputs.js";
 import { Family, type JobProcess, MARK_VARIABLE, processInfo, sendSignal } from "./processes.js";
 import { type Signals, statusAfter } from "./signals.js";
@@ -55,7 +56,7 @@ export class Job {
 
   /** Rejects with the system's error if the command cannot be started. */
   static async start({ command, env, readsInput }: Launch, outputs: Outputs, signals: Signals): Promise<Job> {
-    const [program = "", ...args] = command;
+    const [program = "", ...args] = ignoringAlike(command, env);
     const mark = randomName();
     // A wrapper around this one must still find its own mark.
     const marks = [env[MARK_VARIABLE], mark].filter(Boolean).join(",");
@@ -105,6 +106,7 @@ export class Job {
     const inGroup = (group: number | undefined): JobProcess[] => processes.filter((each) => each.group === group);
     const targets = !wasShared ? (leader ? [leader] : []) : hasLeft ? inGroup(leader.group) : [];
     for (const { pid } of targets) sendSignal(pid, signal);
+    if (isIgnored(signal)) return;
     for (const { identity } of [...targets, ...(wasShared ? inGroup(ownGroup) : [])]) this.told.add(identity);
   }
 

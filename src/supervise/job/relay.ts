@@ -4,6 +4,7 @@ import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { errorCode } from "../../errors.js";
 import type { Channel } from "./channel.js";
+import { ignoringAlike } from "./inheritance.js";
 
 export type Destination = typeof process.stdout | typeof process.stderr;
 
@@ -59,7 +60,8 @@ export class Relay {
   /** A process that the job left running keeps its output, through a `cat` that ends with it. */
   close(): void {
     if (this.isOpen && this.destination) {
-      spawn("cat", { stdio: [this.channel.readEnd, this.destination.fd, "ignore"] })
+      const [program = "", ...args] = ignoringAlike(["cat"], {});
+      spawn(program, args, { stdio: [this.channel.readEnd, this.destination.fd, "ignore"] })
         .on("error", () => {})
         .unref();
     }

@@ -6,6 +6,7 @@ import { constants } from "node:os";
 import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isIgnored } from "./inheritance.js";
 import { MARK_VARIABLE } from "./processes.js";
 
 const PASSED_ON: NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2"];
@@ -38,10 +39,8 @@ export class Signals {
   private readonly witness: ChildProcessByStdio<Writable, Readable, null>;
   private settling: Promise<unknown>;
 
-  constructor(ignoresHangup: boolean) {
-    for (const signal of PASSED_ON) {
-      process.on(signal, () => (signal === "SIGHUP" && ignoresHangup ? undefined : this.hear(signal)));
-    }
+  constructor() {
+    for (const signal of PASSED_ON) process.on(signal, () => this.hear(signal));
     // The name goes by a variable, so that `pkill -f firstfault` does not look like a signal to everybody.
     const env = { PATH: "/usr/bin:/bin", variable: MARK_VARIABLE };
     this.witness = spawn("/bin/sh", ["-c", WITNESS], { stdio: ["pipe", "pipe", "ignore"], env });
@@ -81,8 +80,11 @@ export class Signals {
   }
 
   private hear(signal: NodeJS.Signals): void {
-    this.received.push(signal);
-    this.interruption.abort();
+    // An ignored signal means nothing to us. It is passed on all the same, as the job may have a handler of its own.
+    if (!isIgnored(signal)) {
+      this.received.push(signal);
+      this.interruption.abort();
+    }
     this.settling = Promise.all([this.settling, sleep(SWEEP_MS)]).then(async () => {
       // A process handles its pending signals before it reads on, so the answer comes after any report.
       this.witness.stdin.write("ask\n");
