@@ -3,6 +3,7 @@ import type { Finding } from "../causes/finding.js";
 import { elementCount } from "../python/pickle/values.js";
 import { counted, grouped, listed } from "../text/words.js";
 import type { Contents, Damage, Tensor } from "./contents.js";
+import { isHistory, LEARNED } from "./history.js";
 
 const MOST_EXAMPLES = 20;
 const GLOBALS_SHOWN = 6;
@@ -47,15 +48,7 @@ export function unreadFinding(path: string, reason: string): Finding {
 /** A tensor, and the file that holds it. */
 export type Held = Tensor & { file: string };
 
-/** Logged figures are often NaN in a healthy run: the IoU of an absent class, the norm of a skipped step. */
-const BOOKKEEPING =
-  /^(?:message_hub|meta|callbacks|loops|hyper_parameters|args|train_args|\w*(?:metrics?|results|history|stats|logs?|scores?|loss(?:es)?|iou|acc)|best\w*)(?:\.|$)/i;
-/** Masks hold -inf, and running minima and maxima start at the infinities. Learned values never do. */
-const LEARNED = /(?:weight|bias|running_mean|running_var|exp_avg|exp_avg_sq|momentum_buffer|_variance|\.[wb]_\d\w*)$/;
-
-function isBookkeeping({ name }: Tensor): boolean {
-  return BOOKKEEPING.test(name) && !LEARNED.test(name);
-}
+const isBookkeeping = ({ name }: Tensor): boolean => isHistory(name);
 
 /** An attention mask is often called "bias". */
 function wrongInfinities({ name, nonFinite }: Tensor): number {

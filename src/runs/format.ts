@@ -1,4 +1,4 @@
-// The run folder, as docs/run.md describes it.
+// The run folder, as docs/run-folder.md describes it.
 import * as v from "valibot";
 import { CAUSE_IDS } from "../causes/ids.js";
 import type { Environment } from "../environment/facts.js";
@@ -9,6 +9,8 @@ export const VERSION = 1;
 export const MARK_FILE = "run.json";
 export const ATTEMPT_FOLDER = /^attempt-([1-9]\d{0,5})$/;
 export const INVESTIGATION_FOLDER = "investigation";
+/** In the folder of an attempt that started over, and whose saves count for nothing. */
+export const UNDONE_FILE = ".undone";
 export const RECORD_FILE = /^(?:attempt|task-\d+)\.json$/;
 
 export interface PartFiles {
@@ -69,6 +71,8 @@ const Machine = v.looseObject({
 
 export const PartRecord = v.object({
   command: v.array(v.string()),
+  /** The command without the words that resume it. */
+  given: v.optional(v.array(v.string())),
   folder: v.string(),
   host: v.string(),
   task: v.nullable(v.number()),

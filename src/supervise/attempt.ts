@@ -20,7 +20,7 @@ import { type Stop, type Watch, Watchers } from "./watchers.js";
 
 export interface AttemptPlan extends Start, Watch, Pick<PythonAdditions, "guard"> {
   place: Place | null;
-  additions?: PythonAdditions;
+  variables?: Record<string, string>;
   isolation?: Isolation;
   /** A rerun in the background reads no input and shows no output. */
   isShown: boolean;
@@ -78,6 +78,7 @@ export class Attempt {
     const env = this.variables();
     const begun: PartRecord = {
       command: [...command],
+      given: [...this.run.command],
       folder: process.cwd(),
       host: hostname(),
       task: recorder.step?.task ?? null,

@@ -92,7 +92,7 @@ export async function investigate(
     const suspectsNan = diagnosis.causes.some(({ id }) => id === "numeric.non-finite");
     const rerun = await new Attempt(run, {
       ...{ ...start, place, isolation, isShown: false },
-      variables: { ...start.variables, ...switchesFor(diagnosis) },
+      variables: switchesFor(diagnosis),
       guard: suspectsNan ? "nan" : (options.guard ?? "indices"),
       timeLimitMs: options.investigateTimeout * 1000,
       until: (course) => (isWellPast(course, crashed.course) ? "it was well past the crash" : null),

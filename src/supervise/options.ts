@@ -7,6 +7,8 @@ export interface RunOptions {
   checkpoints?: string;
   /** The words to add to the command, with "{checkpoint}" among them. None for a script that resumes by itself. */
   resumeWith?: string[];
+  /** Resume even from a checkpoint without optimizer state. */
+  allowWeightsOnly?: boolean;
   hangTimeout?: number;
   stopOnHang?: boolean;
   /** Stop after this many non-finite losses in a row. */

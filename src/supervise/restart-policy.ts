@@ -39,8 +39,22 @@ function faultOf({ diagnosis, outcome }: Failure): string {
   return `${status} ${cause ?? shapeOf(lastLine)} ${shapeOf(diagnosis?.firstFault?.text ?? "")}`;
 }
 
+/** The script looked for something that the checkpoint does not hold, which says nothing against the file. */
+const MISMATCH =
+  /\b(?:Key|Attribute|Type|Index)Error\b|Error\(s\) in loading state_dict|Weights only load failed|unrecognized arguments/;
+
+export function isMismatch({ diagnosis, outcome }: Failure): boolean {
+  return MISMATCH.test(`${diagnosis?.firstFault?.text}\n${outcome.record.ending.lastLine}`);
+}
+
+export function isUnreadable(failure: Failure): boolean {
+  return failure.diagnosis?.causes[0]?.id === "checkpoint.corrupt" && !isMismatch(failure);
+}
+
+export const isSameFault = (a: Failure, b: Failure): boolean => faultOf(a) === faultOf(b);
+
 /** Whether an attempt met the fault of the one before without getting any further. */
 export function isStuck(failure: Failure, previous: Failure | undefined, hasSavedSince: boolean): boolean {
-  if (!previous || hasSavedSince || faultOf(failure) !== faultOf(previous)) return false;
+  if (!previous || hasSavedSince || !isSameFault(failure, previous)) return false;
   return !failure.outcome.course.hasPassed(previous.outcome.course);
 }

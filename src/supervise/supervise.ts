@@ -10,48 +10,68 @@ import { investigate, leavesCausesOpen } from "./investigate.js";
 import { Signals, statusAfter } from "./job/signals.js";
 import type { RunOptions } from "./options.js";
 import { Recorder } from "./recorder.js";
-import { type Failure, isStuck, pauseBefore, reasonItRecurs, wasEndedOnPurpose } from "./restart-policy.js";
+import {
+  type Failure,
+  isMismatch,
+  isSameFault,
+  isStuck,
+  isUnreadable,
+  pauseBefore,
+  reasonItRecurs,
+  wasEndedOnPurpose,
+} from "./restart-policy.js";
 import type { Command } from "./resume/arguments.js";
 import { isSameSave } from "./resume/checkpoints.js";
-import { timeOf } from "./resume/places.js";
+import { firstStart, mayResume } from "./resume/first-start.js";
 import { type Past, planResume, type Start } from "./resume/plan.js";
-import { pastOfRequeuedJob } from "./resume/requeue.js";
-import { SafetyCopy } from "./resume/safety-copy.js";
+import { Resumption } from "./resume/resumption.js";
+import { Written } from "./resume/written.js";
 import type { Supervision } from "./supervision.js";
 import { diagnoseAttempt, recordEnvironment } from "./verdict.js";
 import { Voice } from "./voice.js";
 import { Course } from "./watch/course.js";
-import { ResumeWatch } from "./watch/resume-watch.js";
 
-const CHECKS_FAILED = 1;
-/** File times come from a clock that ticks coarsely. */
-const CLOCK_SLACK_MS = 20;
+/** The checks failed, or the job's saved work is at risk. */
+const NOT_LAUNCHED = 1;
+
+/** An attempt that has ended. */
+interface Made {
+  start: Start;
+  outcome: Outcome;
+  wasIgnored: boolean;
+  /** Whether it was to resume, and has neither logged a step nor saved. */
+  gotNowhere: boolean;
+}
 
 /** Runs attempts until one succeeds or another would not help. */
 class Supervisor {
   private readonly past: Past;
-  private readonly unloadable = new Set<string>();
-  private firstCourse: Course | undefined;
+  private firstCourse = new Course();
   private previous: Failure | undefined;
+  /** The failure that the attempts since then were to recover from. */
+  private original: Failure | undefined;
   private hasInvestigated = false;
   private restarts = 0;
 
   constructor(private readonly run: Supervision) {
-    const since = Date.now() - CLOCK_SLACK_MS;
-    this.past = { command: run.command, output: "", since, saidItSaves: false, unloadable: this.unloadable };
+    this.past = { command: run.command, output: "", spans: [], saidItSaves: false, unloadable: [] };
   }
 
   async supervise(): Promise<number> {
-    const { signals, voice } = this.run;
-    let start: Start | null = await this.firstStart();
-    let status = 0;
+    const { signals, voice, options } = this.run;
+    let start = mayResume(options) ? await firstStart(this.run, this.past) : { command: this.run.command, saved: null };
+    this.firstCourse.read(Buffer.from(this.past.output));
+    let status = NOT_LAUNCHED;
     while (start) {
+      const resumption = await this.prepared(start);
       await signals.settled();
       const [signal] = signals.received;
+      if (signal) await resumption?.release();
       if (signal) return statusAfter(signal);
-      const { outcome, wasIgnored } = await this.attempt(start);
-      status = outcome.record.ending.status;
-      start = await this.afterwards(outcome, start, wasIgnored).catch((error) => {
+      if (start.saved && !resumption) break;
+      const made = await this.attempt(start, resumption);
+      status = made.outcome.record.ending.status;
+      start = await this.afterwards(made).catch((error) => {
         voice.say(`not restarting, as firstfault itself has failed: ${reasonFor(error)}`);
         return null;
       });
@@ -59,45 +79,49 @@ class Supervisor {
     return status;
   }
 
-  private async firstStart(): Promise<Start> {
-    const { command, options, recorder, voice } = this.run;
-    const requeued = options.restarts > 0 || options.resumeWith ? pastOfRequeuedJob(recorder.folder) : null;
-    if (!requeued) return { command, saved: null };
-    const plan = await planResume(Object.assign(this.past, requeued), options);
-    if ("refusal" in plan || !plan.saved) return { command, saved: null };
-    this.firstCourse = new Course();
-    this.firstCourse.read(Buffer.from(requeued.output));
-    voice.say(`the job was requeued, and resumes from ${plan.saved.path}`, plan.rejected);
-    return plan;
+  private async prepared(start: Start): Promise<Resumption | undefined> {
+    if (!start.saved || this.run.signals.interrupted.aborted) return undefined;
+    const resumption = new Resumption(this.run, this.past, start.saved, this.firstCourse);
+    try {
+      await resumption.prepare(start);
+      return resumption;
+    } catch (error) {
+      this.run.voice.say(`not resuming, as ${start.saved.path} cannot be kept safe meanwhile: ${reasonFor(error)}`);
+      return undefined;
+    }
   }
 
-  private async attempt(start: Start): Promise<{ outcome: Outcome; wasIgnored: boolean }> {
+  private async attempt(start: Start, resumption: Resumption | undefined): Promise<Made> {
     const { recorder, options, voice } = this.run;
     const place = await recorder.nextAttempt();
-    const resume = start.saved && this.firstCourse ? new ResumeWatch(this.firstCourse, start.saved) : undefined;
-    const copy = resume && place ? SafetyCopy.of(resume.saved, place.folder) : undefined;
+    const written = new Written(mayResume(options) || options.investigate ? place?.folder : undefined);
+    const span = { from: Date.now(), to: Number.POSITIVE_INFINITY, written, isUndone: false };
+    this.past.spans.push(span);
     const outcome = await new Attempt(this.run, {
       ...start,
+      additions: { ...start.additions, writes: written.pythonSetting },
       place,
-      resume,
+      resume: resumption?.watch,
+      beside: (job) => Promise.all([written.sample(job, recorder.step?.task ?? 0), resumption?.follow(job)]),
       guard: options.guard,
       isShown: true,
     }).perform();
-    const wasIgnored = resume?.wasIgnored === true;
-    if (wasIgnored && !outcome.record.ending.stopped) {
-      voice.say(`the script ignored the resume from ${resume.saved.path}, and ended before it could be stopped`);
-    }
-    if (wasIgnored && copy && timeOf(resume.saved.path) !== resume.saved.time)
-      voice.say(`${resume.saved.path} as it was before is kept as ${copy.path}`);
-    else copy?.discard();
-    if (!this.firstCourse?.series.size && !start.saved) this.firstCourse = outcome.course;
+    span.to = Date.now();
+    const { status, stopped } = outcome.record.ending;
+    const concluded = resumption?.conclude(place?.folder, status, stopped !== null);
+    await concluded?.catch((error) =>
+      voice.say(`the held checkpoints stay in a hidden .held folder: ${reasonFor(error)}`),
+    );
+    if (this.firstCourse.series.size === 0 && !start.saved) this.firstCourse = outcome.course;
     if (!start.saved) this.past.output = outcome.head;
     this.past.saidItSaves ||= outcome.course.saidItSaves;
-    return { outcome, wasIgnored };
+    const gotNowhere = resumption !== undefined && !resumption.hasSaved && outcome.course.series.size === 0;
+    return { start, outcome, wasIgnored: resumption?.watch.wasIgnored === true, gotNowhere };
   }
 
   /** Diagnoses an attempt, and returns the next one to make, if any. */
-  private async afterwards(outcome: Outcome, start: Start, wasIgnored: boolean): Promise<Start | null> {
+  private async afterwards(made: Made): Promise<Start | null> {
+    const { outcome, wasIgnored, gotNowhere } = made;
     const { voice, options } = this.run;
     const { status, text } = outcome.record.ending;
     const isOnPurpose = wasEndedOnPurpose(outcome);
@@ -106,7 +130,7 @@ class Supervisor {
     if (!outcome.hasStarted) voice.say(text);
     if (!outcome.hasStarted || outcome.signal === "SIGPIPE" || (status === 0 && diagnosis?.outcome !== "failed"))
       return null;
-    const isCrash = status !== 0 && !isOnPurpose && !outcome.record.ending.stopped;
+    const isCrash = status !== 0 && !isOnPurpose && !wasIgnored && !outcome.record.ending.stopped;
     if (options.investigate && isCrash && diagnosis && leavesCausesOpen(diagnosis) && !this.hasInvestigated) {
       this.hasInvestigated = true;
       if (await investigate(this.run, this.past, outcome, diagnosis))
@@ -114,10 +138,25 @@ class Supervisor {
     }
     this.show(outcome, diagnosis);
     if (status === 0 || options.restarts === 0 || this.run.recorder.step) return null;
-    const next = wasIgnored ? "it would start over again" : await this.nextStart({ outcome, diagnosis }, start);
+    const failure = { outcome, diagnosis };
+    const next = wasIgnored ? "it would start over again" : await this.nextStart(failure, made);
+    if (!gotNowhere && !wasIgnored) this.original = failure;
     if (typeof next !== "string") return this.paused(next);
     voice.say(`not restarting: ${next}`);
+    if (this.original && !isOnPurpose && !isSameFault(this.original, failure)) this.recall(this.original);
     return null;
+  }
+
+  /** The fault of a resume that failed must not be the last word on why the job stopped. */
+  private recall({ outcome, diagnosis }: Failure): void {
+    const { firstFault, causes = [] } = diagnosis ?? {};
+    const [cause] = causes;
+    const where = outcome.place ? [`firstfault diagnose ${shellWord(outcome.place.folder)}`] : [];
+    this.run.voice.say("that was only the resume. What stopped the training was this:", [
+      firstFault?.text ?? outcome.record.ending.text,
+      ...(cause ? [`${cause.id} (${cause.certainty}): ${cause.headline}`] : []),
+      ...where,
+    ]);
   }
 
   private show({ record, isStored }: Outcome, diagnosis: Diagnosis | null): void {
@@ -136,19 +175,22 @@ class Supervisor {
   }
 
   /** What to run next, or the reason not to. */
-  private async nextStart(failure: Failure, { saved }: Start): Promise<Start | string> {
+  private async nextStart(failure: Failure, { start: { saved }, gotNowhere }: Made): Promise<Start | string> {
     const { options, voice, signals } = this.run;
     const { previous } = this;
     this.previous = failure;
     if (wasEndedOnPurpose(failure.outcome) || signals.interrupted.aborted)
       return "the job was told to stop by a signal";
-    const couldNotLoad = saved !== null && failure.diagnosis?.causes[0]?.id === "checkpoint.corrupt";
-    if (couldNotLoad) this.unloadable.add(saved.path);
+    const isNewFault = !this.original || !isSameFault(this.original, failure);
+    if (saved && gotNowhere && isNewFault && isMismatch(failure))
+      return `${saved.path} is sound, but the script failed on resuming, before it logged a step or saved; see that it loads what it saves`;
+    const couldNotLoad = saved !== null && isUnreadable(failure);
+    if (couldNotLoad) this.past.unloadable.push(saved);
     const recurs = couldNotLoad ? null : reasonItRecurs(failure);
     if (recurs) return recurs;
     if (this.restarts === options.restarts) return `the limit of ${counted(options.restarts, "restart")} is reached`;
     const plan = await planResume(this.past, options);
-    for (const problem of plan.rejected) voice.say(`passing over a checkpoint: ${problem}`);
+    for (const note of plan.notes) voice.say(note);
     if ("refusal" in plan) return plan.refusal;
     const hasSavedSince = plan.saved !== null && !isSameSave(plan.saved, saved);
     if (isStuck(failure, previous, hasSavedSince)) return "the same fault returned with no progress";
@@ -174,7 +216,7 @@ export async function supervise(command: Command, options: RunOptions, style: St
   process.stderr.on("error", () => {});
   if (options.check !== undefined) {
     const { passesChecks } = await import("./preflight.js");
-    if (!(await passesChecks(options.check, command, voice))) return CHECKS_FAILED;
+    if (!(await passesChecks(options.check, command, voice))) return NOT_LAUNCHED;
   }
   const step = sharedStep(process.env);
   if (step && options.restarts > 0) {

@@ -101,13 +101,12 @@ test("stops a script that ignores the resume, before it saves", async () => {
   expect(job.diagnosis().causes[0].id).toBe("config.invalid");
 });
 
-test("keeps a copy of a checkpoint that such a script overwrites too quickly", async () => {
+test("puts back a checkpoint that such a script overwrites too quickly", async () => {
   const script = `case $1 in "") for n in 1 2 3 4; do echo step $n loss 0.1234; done; sleep 0.5; echo 4 > last.txt; exit 3;;
     *) echo 1 > last.txt; echo step 1 loss 0.1234; sleep 300;; esac`;
   const flags = ["--restarts", "1", "--checkpoints", "last.txt", "--resume-with", "{checkpoint}"];
   const job = await run(flags, ["sh", "-c", script, "sh"]);
-  expect(job.stderr).toContain("is kept as run/attempt-2/before-resume-last.txt");
-  expect(job.read("run/attempt-2/before-resume-last.txt")).toBe("4\n");
+  expect([job.read("last.txt"), job.read("run/attempt-2/replaced-last.txt")]).toEqual(["4\n", "1\n"]);
 });
 
 const TASK = { SLURM_JOB_ID: "81", SLURM_STEP_ID: "0", SLURM_STEP_NUM_TASKS: "2", SLURM_PROCID: "0" };

@@ -24,6 +24,8 @@ export interface Setting {
   /** Without dashes in front, and with underscores for those inside. Empty for a bare word. */
   name: string;
   value: string;
+  /** The place of the word that holds the value. */
+  index: number;
   /** The command with another value in this place. */
   changed(value: string, command?: Command): string[];
 }
@@ -37,7 +39,7 @@ export function settingsOf(command: Command): Setting[] {
     if (index === 0 || (!prefix && word.startsWith("-"))) return [];
     const name = nameOf(prefix ? prefix.slice(0, -1) : /^-[^=]*$/.test(before) ? before : "");
     const changed = (value: string, target = command): string[] => target.with(index, prefix + value);
-    return [{ name, value: word.slice(prefix.length), changed }];
+    return [{ name, value: word.slice(prefix.length), index, changed }];
   });
 }
 

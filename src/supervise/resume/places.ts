@@ -1,6 +1,6 @@
 // Where a job's checkpoints lie.
 import { lstatSync, readdirSync, statSync } from "node:fs";
-import { join, relative, resolve, sep } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import picomatch from "picomatch";
 import { isCheckpoint, listCheckpoints, newestFirst } from "../../checkpoint/index.js";
 import { runFolderOf } from "../../runs/read.js";
@@ -36,8 +36,15 @@ export function timeOf(path: string): number {
   return inside.reduce((latest, name) => Math.max(latest, own(join(path, name))), own(path));
 }
 
+/** The regular files of a checkpoint, which may be one itself. */
+export function filesIn(path: string, depth = DEEPEST): { path: string; size: number }[] {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return stats?.isFile() ? [{ path, size: stats.size }] : [];
+  return depth === 0 ? [] : readdirSync(path).flatMap((name) => filesIn(join(path, name), depth - 1));
+}
+
 /** The folder to search, and the pattern below it. A folder that exists is itself, even if named "run[1]" or "a (copy)". */
-function splitGlob(glob: string): { base: string; rest: string } {
+export function splitGlob(glob: string): { base: string; rest: string } {
   const names = glob.replace(/(?<=.)\/+$/, "").split("/");
   const plain = names.findLastIndex((_, index) => isFolder(`${names.slice(0, index + 1).join("/")}/`)) + 1;
   // As in a shell, parentheses group only in forms such as @(a|b).
@@ -91,7 +98,8 @@ export function inFolder(folder: string): string[] {
 /** Newest first, each once, and none of a run folder's own copies. */
 export function tidied(paths: readonly string[]): string[] {
   const distinct = new Map(paths.map((path) => [resolve(path), path]));
-  const isOurs = (path: string): boolean => attempted(() => runFolderOf(path)) != null;
+  const isOurs = (path: string): boolean =>
+    /(?:^|\/)\.held-\w/.test(path) || [path, dirname(path)].some((each) => attempted(() => runFolderOf(each)));
   return newestFirst([...distinct.values()].filter((path) => !UNFINISHED.test(path) && !isOurs(path)));
 }
 

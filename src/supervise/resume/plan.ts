@@ -1,56 +1,52 @@
 // Decides what a restart runs. In doubt it refuses, because a job that starts over overwrites its checkpoints.
-import { basename, dirname, relative, resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { isCheckpoint } from "../../checkpoint/index.js";
-import { counted } from "../../text/words.js";
 import { attempted } from "../job/processes.js";
 import type { RunOptions } from "../options.js";
+import type { PythonAdditions } from "../python.js";
 import { type Command, type Setting, settingsOf } from "./arguments.js";
 import { chooseCheckpoint, type Saved } from "./checkpoints.js";
-import { besideGlob, inFolder, isFolder, liesIn, matching, outputSettings, tidied, timeOf } from "./places.js";
+import { lineOf } from "./counters.js";
+import { type Found, findCheckpoints, savedAnywhere, sorted, unwrapped } from "./finding.js";
+import { exceptionFor } from "./own-checkpoint.js";
+import type { Span } from "./ownership.js";
+import { besideGlob, timeOf } from "./places.js";
+import { deafScriptIn, innerOf } from "./shell.js";
 import { type JobFacts, trainerOf } from "./trainers.js";
 
 export interface Past extends JobFacts {
-  /** When this run began. Older checkpoints are another run's. */
-  since: number;
+  /** The job's attempts, oldest first. Checkpoints from before them are another run's. */
+  spans: Span[];
   saidItSaves: boolean;
   /** Checkpoints that looked sound, but that the job could not load. */
-  unloadable: ReadonlySet<string>;
+  unloadable: Saved[];
 }
 
 export interface Start {
   command: Command;
   /** Null for the command as it was given. */
   saved: Saved | null;
-  variables?: Record<string, string>;
+  /** All of the job's checkpoints. */
+  own?: readonly string[];
+  /** Whether the command leaves it to the job to find its checkpoint. */
+  picksItsOwn?: boolean;
+  additions?: PythonAdditions;
 }
 
-type Plan = { rejected: string[] } & (Start | { refusal: string });
-
-type ResumeOptions = Pick<RunOptions, "checkpoints" | "resumeWith">;
-
-interface Found {
-  /** Newest first. */
-  paths: string[];
-  /** Whether they lie where the job is known to save, rather than merely near it. */
-  isOwnPlace: boolean;
+export interface Refusal {
+  refusal: string;
+  /** Whether the job has, or may have, saved work that a start from step 0 would put at risk. */
+  hasWork: boolean;
 }
 
-const RESUME_SETTING =
+export type Plan = { notes: string[] } & (Start | Refusal);
+
+type ResumeOptions = Pick<RunOptions, "checkpoints" | "resumeWith" | "allowWeightsOnly">;
+
+export const RESUME_SETTING =
   /^(?:resume|resume_(?:from|path|model|ckpt|checkpoint|from_checkpoint)|ckpt_path|restore(?:_from)?)$/;
 const RESUME_SWITCH = /^(?:--(?:auto[-_])?resume(?:=(?:auto|latest|last))?|resume(?:=True)?)$/i;
 const HOW_TO_TELL = "give --checkpoints GLOB and --resume-with 'ARGS {checkpoint}'";
-
-const shortest = (path: string): string => (liesIn(path, ".") ? relative(".", path) : path);
-
-export function findCheckpoints(job: JobFacts, { checkpoints }: ResumeOptions): Found {
-  if (checkpoints !== undefined) return { paths: matching(checkpoints), isOwnPlace: true };
-  const known = trainerOf(job)?.folder(job);
-  const own = known === undefined ? outputSettings(job.command).map(({ value }) => value) : [shortest(known)];
-  const paths = tidied(own.flatMap(inFolder));
-  if (paths.length > 0 || (known !== undefined && isFolder(known))) return { paths, isOwnPlace: true };
-  const named = settingsOf(job.command).map(({ value }) => value);
-  return { paths: tidied([".", ...named].flatMap(inFolder)), isOwnPlace: false };
-}
 
 /** The argument with which the command as given resumes from a checkpoint. */
 function resumeSetting(command: Command): Setting | undefined {
@@ -60,78 +56,119 @@ function resumeSetting(command: Command): Setting | undefined {
 }
 
 /** Whether the command as given goes on from what it finds. */
-function resumesByItself(command: Command): boolean {
+export function resumesByItself(job: JobFacts): boolean {
+  const { command } = unwrapped(job);
   return resumeSetting(command) !== undefined || command.some((word) => RESUME_SWITCH.test(word));
 }
 
-/** The command that resumes from `path`, where one is known. */
-export function resumeCommand(
-  job: JobFacts,
-  path: string,
-  { resumeWith }: ResumeOptions,
-): Start["command"] | undefined {
-  if (resumeWith) return [...job.command, ...resumeWith.map((word) => word.replaceAll("{checkpoint}", () => path))];
-  return trainerOf(job)?.resume(job, path) ?? resumeSetting(job.command)?.changed(path);
+/** The command that resumes from `checkpoint`, where one is known. */
+export function resumeCommand(facts: JobFacts, checkpoint: string, { resumeWith }: ResumeOptions): Command | undefined {
+  if (resumeWith?.length === 0) return facts.command;
+  const inner = innerOf(facts.command);
+  if (!inner || deafScriptIn(inner.words)) return undefined;
+  const path = inner.changesFolder ? resolve(checkpoint) : checkpoint;
+  const job = unwrapped(facts);
+  const words = resumeWith
+    ? [...job.command, ...resumeWith.map((word) => word.replaceAll("{checkpoint}", () => path))]
+    : (trainerOf(job)?.resume(job, path) ?? resumeSetting(job.command)?.changed(path));
+  return words && inner.rebuild(words);
+}
+
+function whyNoWayIn(command: Command): string {
+  const inner = innerOf(command);
+  const script = inner ? deafScriptIn(inner.words) : "the shell's script";
+  return script
+    ? `${script} passes no arguments on; put "$@" after the training command in it`
+    : `firstfault does not know how this script resumes; ${HOW_TO_TELL}`;
 }
 
 /** A mistyped --checkpoints must not pass for a job that has saved nothing. */
 function saveOutsideGlob(past: Past, glob: string): string | undefined {
   const { paths, isOwnPlace } = findCheckpoints(past, {});
   // What merely lies near the job may be its cached data, or another job's.
-  const nearby = [...besideGlob(glob), ...(isOwnPlace || past.saidItSaves ? paths : [])];
-  return nearby.find((path) => timeOf(path) >= past.since);
+  const { own, unsure } = sorted([...besideGlob(glob), ...(isOwnPlace || past.saidItSaves ? paths : [])], past, {});
+  return own[0] ?? unsure[0];
 }
 
-function withNoneSaved(past: Past, { paths, isOwnPlace }: Found, { checkpoints }: ResumeOptions): Plan {
-  const [older] = paths;
-  const refuse = (refusal: string): Plan => ({ refusal, rejected: [] });
-  if (resumesByItself(past.command)) return { command: past.command, saved: null, rejected: [] };
-  const missed = checkpoints === undefined ? undefined : saveOutsideGlob(past, checkpoints);
+function withNoneSaved(
+  past: Past,
+  found: Found,
+  elsewhere: string | undefined,
+  options: ResumeOptions,
+): Start | Refusal {
+  const { checkpoints } = options;
+  const asGiven = { command: past.command, saved: null };
+  const [unsure] = sorted(found.paths, past, options).unsure;
+  if (resumesByItself(past)) return asGiven;
+  if (unsure) {
+    const refusal = `${unsure} is new, but nothing shows that this job wrote it, and a start from step 0 could overwrite it`;
+    return { refusal: `${refusal}; give a --checkpoints that matches only this job's`, hasWork: true };
+  }
+  const missed = checkpoints === undefined ? undefined : (elsewhere ?? saveOutsideGlob(past, checkpoints));
   if (missed) {
-    return refuse(
-      `--checkpoints ${checkpoints} matches nothing new, and starting from step 0 could overwrite ${missed}`,
-    );
+    const refusal = `--checkpoints ${checkpoints} matches nothing new, and starting from step 0 could overwrite ${missed}`;
+    return { refusal, hasWork: true };
   }
-  if (older && isOwnPlace) {
-    return refuse(
-      `this run has saved no checkpoint, and starting from step 0 could overwrite older ones, such as ${older}`,
-    );
+  if (found.paths[0] && found.isOwnPlace) {
+    const refusal = `this run has saved no checkpoint, and starting from step 0 could overwrite older ones, such as ${found.paths[0]}`;
+    return { refusal, hasWork: false };
   }
-  if (past.saidItSaves && !isOwnPlace) {
-    return refuse(`the job says that it saved a checkpoint, but none was found; ${HOW_TO_TELL}`);
-  }
-  return { command: past.command, saved: null, rejected: [] };
+  if (past.saidItSaves && !found.isOwnPlace)
+    return { refusal: `the job says that it saved a checkpoint, but none was found; ${HOW_TO_TELL}`, hasWork: false };
+  return asGiven;
 }
 
-function fromSaved(past: Past, saved: Saved, rejected: string[], options: ResumeOptions): Plan {
+async function fromSaved(
+  past: Past,
+  saved: Saved,
+  own: string[],
+  rejected: string[],
+  options: ResumeOptions,
+): Promise<Plan> {
+  const notes = rejected.map((problem) => `passing over a checkpoint: ${problem}`);
+  const refuse = (refusal: string): Plan => ({ refusal, hasWork: true, notes });
   const named = resumeCommand(past, saved.path, options);
   const picksItsOwn = !named || options.resumeWith?.every((word) => !word.includes("{checkpoint}"));
-  const command = named ?? (resumesByItself(past.command) ? past.command : undefined);
-  if (!command) {
-    const refusal = `it would start from step 0 over ${saved.path}, as firstfault does not know how this script resumes`;
-    return { refusal: `${refusal}; ${HOW_TO_TELL}`, rejected };
-  }
-  if (picksItsOwn && rejected.length > 0) {
-    return { refusal: `the job picks its own checkpoint, and the newest is not sound; ${saved.path} is`, rejected };
-  }
-  return { command, saved, variables: trainerOf(past)?.resumeVariables, rejected };
+  const command = named ?? (resumesByItself(past) ? past.command : undefined);
+  if (!command) return refuse(`it would start from step 0 over ${saved.path}, as ${whyNoWayIn(past.command)}`);
+  if (picksItsOwn && rejected.length > 0)
+    return refuse(`the job picks its own checkpoint, and the newest is not sound; ${saved.path} is`);
+  const { additions, withheld } = trainerOf(unwrapped(past))?.savesClasses ? await exceptionFor(saved.path) : {};
+  return { command, saved, own, picksItsOwn, additions, notes: withheld ? [...notes, withheld] : notes };
 }
 
 export async function planResume(past: Past, options: ResumeOptions): Promise<Plan> {
-  const trainer = trainerOf(past);
   const found = findCheckpoints(past, options);
-  const written = found.paths.filter((path) => timeOf(path) >= past.since);
-  if (written.length === 0) return withNoneSaved(past, found, options);
-  const isWhole = (path: string): boolean =>
-    options.checkpoints !== undefined || !trainer || trainer.resumable.test(basename(path));
-  const candidates = written.filter((path) => isWhole(path) && !past.unloadable.has(path));
-  const folders = new Set(candidates.map((path) => dirname(resolve(path))));
-  if (!found.isOwnPlace && folders.size > 1) {
-    const refusal = `${counted(folders.size, "folder")} hold new checkpoints, and some may be another job's`;
-    return { refusal: `${refusal}; name this job's with --checkpoints`, rejected: [] };
+  const { own: inPlace, unsure } = sorted(found.paths, past, options);
+  const elsewhere = inPlace.length === 0 || !found.isOwnPlace ? await savedAnywhere(past) : [];
+  const own = options.checkpoints === undefined && elsewhere.length > 0 ? elsewhere : inPlace;
+  if (own.length === 0) return { ...withNoneSaved(past, found, elsewhere[0], options), notes: [] };
+
+  const trainer = options.checkpoints === undefined ? trainerOf(unwrapped(past)) : undefined;
+  const isUnloadable = (path: string): boolean =>
+    past.unloadable.some((each) => each.path === path && each.time === timeOf(path));
+  const candidates = own.filter((path) => (trainer?.resumable.test(basename(path)) ?? true) && !isUnloadable(path));
+  const { saved, rejected, weightsOnly } = await chooseCheckpoint(candidates, options.allowWeightsOnly);
+  const refuse = (refusal: string): Plan => ({
+    refusal,
+    hasWork: true,
+    notes: rejected.map((problem) => `passing over a checkpoint: ${problem}`),
+  });
+  if (!saved && weightsOnly) {
+    return refuse(
+      `no sound checkpoint holds the optimizer's state, so a resume would not continue the same training; save it too, or give --allow-weights-only to go on from ${weightsOnly}`,
+    );
   }
-  const { saved, rejected } = await chooseCheckpoint(candidates);
-  if (saved) return fromSaved(past, saved, rejected, options);
-  const refusal = `this run has no sound checkpoint to resume from, and starting from step 0 could overwrite ${written[0]}`;
-  return { refusal, rejected };
+  if (!saved)
+    return refuse(
+      `this run has no sound checkpoint to resume from, and starting from step 0 could overwrite ${own[0]}`,
+    );
+  const lines = new Set(own.map(lineOf));
+  const intruder = unsure.find((path) => lines.has(lineOf(path)) && timeOf(path) > saved.time);
+  if (intruder) {
+    return refuse(
+      `something else has saved ${intruder} among this job's checkpoints, and a resume from ${saved.path} could overwrite it; move it away, or name the checkpoint in the command`,
+    );
+  }
+  return fromSaved(past, saved, own, rejected, options);
 }

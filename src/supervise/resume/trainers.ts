@@ -21,7 +21,8 @@ export interface Trainer {
   resumable: RegExp;
   /** Undefined where the script gives no way in. */
   resume(job: JobFacts, checkpoint: string): string[] | undefined;
-  resumeVariables?: Record<string, string>;
+  /** Whether it saves classes that torch.load refuses since PyTorch 2.6, and loads them with the default. */
+  savesClasses?: boolean;
 }
 
 const LARGEST_SCRIPT = 1 << 20;
@@ -71,8 +72,7 @@ const mmengine: Trainer = {
     /Checkpoints will be saved to (.*)\.\r?$/m.exec(output)?.[1] ?? settingOf(command, "--work-dir")?.value,
   resumable: /^(?!best_).*\d\.pth$/,
   resume: resumeMmengine,
-  // PyTorch 2.6 and later refuse the classes that mmengine saves. This very run wrote the file.
-  resumeVariables: { TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD: "1" },
+  savesClasses: true,
 };
 
 /** Det3D spells the flags of mmcv with underscores. */

@@ -1,10 +1,13 @@
 import type { Saved } from "../resume/checkpoints.js";
+import { type Counters, isCounted, lead } from "../resume/counters.js";
+import { isBest } from "../resume/wholeness.js";
 import type { Stop } from "../watchers.js";
 import { type Course, compareMarks, type Mark, markText, type Series } from "./course.js";
 
 const MAKE_IT_RESUME = [
   "make the script load the checkpoint that it is given and go on from its step, or correct --resume-with",
   "with Hugging Face's Trainer, call `train(resume_from_checkpoint=args.resume_from_checkpoint)`",
+  "with Lightning, call `fit(model, ckpt_path=args.ckpt_path)`",
 ];
 
 /** Whether a job that had loaded the checkpoint could not log the first step of `before` again. */
@@ -19,10 +22,26 @@ function liesBeyondStart({ first, furthest, highestStep, leftStartAt }: Series, 
   return first.step !== null && epoch === null && isBetween(saved.step ?? saved.number, first.step, highestStep);
 }
 
-/** Tells from the first step that a restarted job logs whether it has started over. */
+function described(save: NewSave): string {
+  const reached = markText({ ...save, series: "" });
+  return reached ? `${save.path} at ${reached}` : save.path;
+}
+
+/** A checkpoint that the resumed job has written. */
+export interface NewSave extends Counters {
+  path: string;
+  /** Whether it follows, or replaces, the one that the job was to resume from. */
+  isInLine: boolean;
+}
+
+/** Tells from the first step that a restarted job logs, and from what it saves, whether it has started over. */
 export class ResumeWatch {
-  wasIgnored = false;
-  private hasResumed = false;
+  /** What shows that it has. */
+  evidence: string | null = null;
+  /** Whether it has saved a later state than the one that it was given. */
+  isAhead = false;
+  /** Whether its log took up where it had left off. */
+  hasResumed = false;
 
   /** `before` is the course of the first attempt. */
   constructor(
@@ -30,12 +49,16 @@ export class ResumeWatch {
     readonly saved: Saved,
   ) {}
 
-  judgeMark(mark: Mark): Stop | null {
-    if (!this.hasStartedOver(mark)) return null;
-    const text = `the script ignored the resume from ${this.saved.path}: it started over, at ${markText(mark)}`;
+  get wasIgnored(): boolean {
+    return this.evidence !== null;
+  }
+
+  /** A job that has caught up is left alone, however it got there. */
+  get stop(): Stop | null {
+    if (this.evidence === null || this.isAhead) return null;
     return {
       observation: {
-        text,
+        text: this.evidence,
         cause: "config.invalid",
         certainty: "confirmed",
         rank: null,
@@ -47,6 +70,31 @@ export class ResumeWatch {
     };
   }
 
+  judgeMark(mark: Mark): Stop | null {
+    if (!this.isAhead && this.hasStartedOver(mark)) this.note(`it started over, at ${markText(mark)}`);
+    return this.stop;
+  }
+
+  /** `wasRead` says whether anything has read the checkpoint, and is null where that cannot be known. */
+  judgeSaves(saves: readonly NewSave[], wasRead: boolean | null): void {
+    const { saved } = this;
+    const isUnread = wasRead === false;
+    for (const save of saves) {
+      const ahead = lead(save, saved, save.isInLine);
+      // A script may save its initial state before it loads, and a later stage may count from 0 under another name.
+      const isInitial = save.path !== saved.path && (save.step ?? save.number) === 0 && !save.epoch;
+      const mayShowStart = (save.isInLine || (isUnread && !isBest(save.path))) && !isInitial;
+      if (ahead !== null && ahead > 0) this.isAhead = true;
+      if (ahead !== null && ahead < 0 && mayShowStart) this.note(`it started over, and saved ${described(save)}`);
+      else if (isUnread && save.isInLine && !isInitial && (ahead !== null || !isCounted(saved)))
+        this.note(`it never read that checkpoint, and saved ${save.path}`);
+    }
+  }
+
+  private note(sign: string): void {
+    this.evidence ??= `the script ignored the resume from ${this.saved.path}: ${sign}`;
+  }
+
   private hasStartedOver(mark: Mark): boolean {
     const series = this.before.series.get(mark.series);
     if (this.hasResumed || !series || series.wraps) return false;
@@ -55,7 +103,6 @@ export class ResumeWatch {
     const isFarBehind = mark.epoch === null && 2 * (mark.step ?? 0) < savedStep && savedStep <= series.highestStep;
     const isAtStart = compareMarks(mark, series.first) <= 0;
     this.hasResumed = !isAtStart && !isFarBehind;
-    this.wasIgnored ||= isFarBehind || (isAtStart && liesBeyondStart(series, this.saved));
-    return this.wasIgnored;
+    return isFarBehind || (isAtStart && liesBeyondStart(series, this.saved));
   }
 }

@@ -1,0 +1,48 @@
+// How a wrapper begins in a run folder that holds unfinished attempts, as after a preemption or a requeue.
+import { shellWord } from "../../text/words.js";
+import type { RunOptions } from "../options.js";
+import type { Supervision } from "../supervision.js";
+import { commandLine } from "../voice.js";
+import { earlierAttempts } from "./earlier-attempts.js";
+import { findCheckpoints, savedAnywhere, sorted } from "./finding.js";
+import { type Past, planResume, resumesByItself, type Start } from "./plan.js";
+import { concludeAbandoned } from "./resumption.js";
+
+const TO_START_ANEW = "to run the command as it is, give another --dir";
+
+export const mayResume = ({ restarts, resumeWith }: RunOptions): boolean => restarts > 0 || resumeWith !== undefined;
+
+/** Null if nothing may be launched, which has then been said. If the job resumes, `past` gains its earlier attempts. */
+export async function firstStart(run: Supervision, past: Past): Promise<Start | null> {
+  const { command, options, recorder, voice } = run;
+  const asGiven = { command, saved: null };
+  const earlier = earlierAttempts(run);
+  const last = earlier?.attempts.at(-1);
+  if (!earlier || !last) return asGiven;
+  const history = { ...past, output: earlier.output, spans: earlier.attempts };
+  const unfinished = `attempt ${last.number} in ${shellWord(recorder.folder ?? "")} did not finish`;
+  if (!earlier.isSameJob) {
+    if (resumesByItself(past)) return asGiven;
+    const { own } = sorted(findCheckpoints(history, options).paths, history, options);
+    const [saved] = own.length > 0 || options.checkpoints !== undefined ? own : await savedAnywhere(history);
+    if (!saved) return asGiven;
+    voice.say(`not starting: ${unfinished}, and a start from step 0 could overwrite its ${saved}`, [
+      `it ran another command, or in another folder: ${commandLine(last.given)}, in ${last.parts[0]?.folder}`,
+      "to go on from that checkpoint, name it in the command, as in --resume PATH",
+      TO_START_ANEW,
+    ]);
+    return null;
+  }
+  await concludeAbandoned(run, last);
+  const plan = await planResume(history, options);
+  for (const note of plan.notes) voice.say(note);
+  if ("refusal" in plan) {
+    if (plan.hasWork)
+      voice.say(`not starting: ${unfinished}, and it cannot be resumed: ${plan.refusal}`, [TO_START_ANEW]);
+    return plan.hasWork ? null : asGiven;
+  }
+  if (!plan.saved) return asGiven;
+  voice.say(`${unfinished}, so the job resumes from ${plan.saved.path}`);
+  Object.assign(past, history);
+  return plan;
+}
