@@ -1,11 +1,14 @@
 // A check takes three steps: plan, scan, conclude. Plans and tallies are plain data, so scans can run elsewhere.
-import type { Finding } from "../causes/finding.js";
+import { type Finding, hasError } from "../causes/finding.js";
 import { findings as judge, scan } from "../dataset/index.js";
 import { type DatasetResult, type MaskTotals, type ScanOptions, type Tally, totalMasks } from "../dataset/result.js";
+import type { DatasetSpec } from "../dataset/spec.js";
+import { timesSeen } from "../dataset/tally.js";
 import { grouped } from "../text/words.js";
 import { type CheckpointSummary, type Plan, type PlanOptions, planCheck } from "./plan.js";
 import { type Hazard, type Review, TOO_FEW_CLASSES } from "./review.js";
-import type { Subject } from "./subjects.js";
+import type { Subject } from "./subject.js";
+import { isAboutUnchecked } from "./unread.js";
 
 export type ScanPlanOptions = Omit<ScanOptions, "onProgress"> & Pick<PlanOptions, "onProgress">;
 
@@ -24,6 +27,8 @@ export interface CheckResult extends Conclusion {
   /** What each path was taken for. */
   subjects: Subject[];
   checkpoints: CheckpointSummary[];
+  /** Nothing that was named could be checked, so the lack of errors means nothing. */
+  nothingChecked: boolean;
 }
 
 /** One tally for each of the plan's specs, in their order. */
@@ -37,9 +42,9 @@ export async function scanPlan({ specs }: Review, { onProgress, ...options }: Sc
   return tallies;
 }
 
-/** Training never opens the test split. */
-function forTraining(result: DatasetResult): DatasetResult {
-  if (result.role !== "test") return result;
+/** Training never opens the test split of a config. A script may do anything with a folder named so. */
+function forTraining({ role, origin }: DatasetSpec, result: DatasetResult): DatasetResult {
+  if (role !== "test" || !origin) return result;
   const soften = (finding: Finding): Finding =>
     finding.severity === "error" ? { ...finding, severity: "warning" } : finding;
   return { ...result, findings: result.findings.map(soften) };
@@ -64,7 +69,7 @@ function inLightOfLabels(finding: Finding, training: readonly DatasetResult[]): 
 export function conclude(plan: Review, tallies: readonly Tally[]): Conclusion {
   const datasets = plan.specs.flatMap((spec, index) => {
     const tally = tallies[index];
-    return tally ? forTraining(judge(spec, tally)) : [];
+    return tally ? forTraining(spec, judge(spec, tally)) : [];
   });
   const training = datasets.filter(({ role }) => role === "train");
   const findings = [
@@ -76,8 +81,27 @@ export function conclude(plan: Review, tallies: readonly Tally[]): Conclusion {
   return { findings, ...(masks && { masks }), datasets };
 }
 
+/** Photographs without their labels are no check of a dataset, unless nothing else is there. */
+function isAnythingRead(plan: Plan, tallies: readonly Tally[], findings: readonly Finding[]): boolean {
+  const hasRead = (spec: DatasetSpec, tally: Tally | undefined): boolean => {
+    if (!tally) return false;
+    if (spec.kind !== "images")
+      return tally.scanned > timesSeen(tally, "labels-not-checked") || !tally.problems["labels-not-checked"];
+    const standsAlone = spec.classFolders !== undefined || !findings.some(isAboutUnchecked);
+    return standsAlone && tally.scanned > timesSeen(tally, "images-not-checked");
+  };
+  return (
+    plan.subjects.some(({ kind }) => kind === "config") ||
+    plan.checkpoints.some(({ format, tensors }) => tensors > 0 || !/^(?:unknown|folder)$/.test(format)) ||
+    plan.specs.some((spec, index) => hasRead(spec, tallies[index]))
+  );
+}
+
 export function resultOf(plan: Plan, tallies: readonly Tally[]): CheckResult {
-  return { schemaVersion: 1, subjects: plan.subjects, checkpoints: plan.checkpoints, ...conclude(plan, tallies) };
+  const { subjects, checkpoints } = plan;
+  const conclusion = conclude(plan, tallies);
+  const nothingChecked = !hasError(conclusion.findings) && !isAnythingRead(plan, tallies, conclusion.findings);
+  return { schemaVersion: 1, subjects, checkpoints, nothingChecked, ...conclusion };
 }
 
 /** Checks configs, datasets and checkpoints, telling by itself which is which. Throws InputError for what is none. */

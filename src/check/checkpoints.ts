@@ -16,17 +16,21 @@ import type { Resumption } from "./openmmlab/resume.js";
 export interface CheckedCheckpoints {
   findings: Finding[];
   checkpoints: Checkpoint[];
+  /** The files that were opened. */
+  files: string[];
+  /** The checkpoints that were left, because a newer one of their series is sound. */
+  older: Set<string>;
 }
 
 const INPUT_EMBEDDING = /(?:^|\.)(?:word_embeddings|embed_tokens|wte|embed_in|tok_embeddings|shared)\.weight$/;
 
 async function read(path: string, options: CheckpointOptions): Promise<CheckedCheckpoints> {
   if (isFolder(path) && !isCheckpoint(path)) {
-    const { findings, newestSound } = await checkCheckpointFolder(path, options);
-    return { findings, checkpoints: newestSound ? [newestSound] : [] };
+    const { findings, sound, files, older } = await checkCheckpointFolder(path, options);
+    return { findings, checkpoints: sound, files, older: new Set(older) };
   }
-  const { findings, checkpoint } = await checkCheckpoint(path, options);
-  return { findings, checkpoints: [checkpoint] };
+  const { findings, checkpoint, files } = await checkCheckpoint(path, options);
+  return { findings, checkpoints: [checkpoint], files, older: new Set() };
 }
 
 function fitFindings(checkpoint: Checkpoint, { from, weights, heads }: Resumption): Finding[] {
@@ -44,14 +48,16 @@ export async function checkCheckpoints(
   options: CheckpointOptions,
 ): Promise<CheckedCheckpoints> {
   const resumed = resumptions.flatMap(({ from }) => (from !== undefined && isFile(from) ? from : []));
-  const all: CheckedCheckpoints = { findings: [], checkpoints: [] };
+  const all: CheckedCheckpoints = { findings: [], checkpoints: [], files: [], older: new Set() };
   for (const path of new Map([...resumed, ...named].map((path) => [resolve(path), path])).values()) {
-    const { findings, checkpoints } = await read(path, options);
+    const { findings, checkpoints, files, older } = await read(path, options);
     const misfits = checkpoints.flatMap((checkpoint) =>
       resumptions.flatMap((resumption) => fitFindings(checkpoint, resumption)),
     );
     all.findings.push(...findings, ...misfits);
     all.checkpoints.push(...checkpoints);
+    all.files = all.files.concat(files);
+    all.older = new Set([...all.older, ...older]);
   }
   return all;
 }

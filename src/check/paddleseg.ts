@@ -5,6 +5,7 @@ import type { ConfigNode } from "../config/node.js";
 import { joinPath } from "../config/source.js";
 import { binaryIfOne } from "../dataset/masks/labels.js";
 import type { MaskSpec, Setting } from "../dataset/spec.js";
+import { InputError } from "../errors.js";
 import { listed } from "../text/words.js";
 import { combined, notChecked, problem, type Review, type ReviewOptions, settingOf } from "./review.js";
 
@@ -199,7 +200,13 @@ function splitReview(root: ConfigNode, role: "train" | "val"): Partial<Review> {
   return { specs: [spec] };
 }
 
-export function reviewPaddleSeg({ root }: Config, { readsFiles }: ReviewOptions): Review {
+export function reviewPaddleSeg({ root, file }: Config, { readsFiles }: ReviewOptions): Review {
+  const components = [...REQUIRED, "val_dataset"].map((key) => root.get(key));
+  if (readsFiles && root.get("iters").isAbsent && !components.some((node) => node.type !== undefined)) {
+    throw new InputError(
+      `${file}: is no config that firstfault knows: it names no model, dataset or optimizer by type`,
+    );
+  }
   const findings = [
     ...(readsFiles ? requiredFindings(root) : []),
     ...[classCountFindings, lossFindings, textNumberFindings, paddingFindings].flatMap((check) => check(root)),

@@ -1,16 +1,20 @@
 // The first of a check's three steps: read the configs and checkpoints, and decide what to scan.
-import { dirname } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import type { Finding } from "../causes/finding.js";
 import type { Checkpoint } from "../checkpoint/index.js";
 import { ConfigError } from "../config/config.js";
 import { binaryIfOne } from "../dataset/masks/labels.js";
+import { DEFAULT_EXAMPLES } from "../dataset/result.js";
 import type { DatasetSpec, Setting } from "../dataset/spec.js";
 import { InputError } from "../errors.js";
 import { redactData } from "../redact/data.js";
+import { bareSpec, filesNamedBy, filesOf } from "./bare-specs.js";
 import { checkCheckpoints, withSavedEmbedding } from "./checkpoints.js";
 import type { Resumption } from "./openmmlab/resume.js";
-import { combined, type Review } from "./review.js";
-import { type Subject, subjectsOf } from "./subjects.js";
+import { combined, NOT_CHECKED, type Review } from "./review.js";
+import type { Part, Subject } from "./subject.js";
+import { findAt } from "./subjects.js";
+import { type Unread, unreadFindings } from "./unread.js";
 
 export interface PlanOptions {
   /** KEY=VALUE overrides for each config. */
@@ -21,6 +25,8 @@ export interface PlanOptions {
   ignoreIndex?: number;
   /** For a language model: the longest sequence that training will feed it. */
   maxLength?: number;
+  /** Examples kept for each finding; Infinity keeps all. */
+  exampleLimit?: number;
   /** `fraction` is the share of the present checkpoint or split that has been read. */
   onProgress?: (text: string, fraction: number) => void;
 }
@@ -36,31 +42,7 @@ export interface CheckpointSummary extends Omit<Checkpoint, "tensors"> {
   tensors: number;
 }
 
-type Planned = Partial<Review> & { resumption?: Resumption };
-
-function bareSpec({ kind, path }: Subject): DatasetSpec | undefined {
-  const split = { name: path, role: "train" } as const;
-  const masks = { ...split, kind: "masks", classes: null, ignoreIndex: 255 } as const;
-  switch (kind) {
-    case "masks":
-      return { ...masks, listing: { kind: "bare", path } };
-    case "mask-list":
-      return {
-        ...masks,
-        listing: { kind: "list", file: path, root: dirname(path), separator: " " },
-      };
-    case "coco":
-      return { ...split, kind, file: path, imageDir: null, classNames: null, classes: null };
-    case "yolo":
-      return { ...split, kind, listing: { kind: "labels", path }, classes: null };
-    case "voc":
-      return { ...split, kind, annotations: path, imageDir: null, classNames: null, classes: null };
-    case "points":
-      return { ...split, kind, infoFile: path, root: dirname(path), dimensions: null, classNames: null };
-    default:
-      return undefined;
-  }
-}
+type Planned = Partial<Review> & { resumption?: Resumption; subject?: Subject; unread?: Unread[] };
 
 function withOptions(spec: DatasetSpec, { classes, ignoreIndex }: PlanOptions): DatasetSpec {
   const setting: Setting<number> | null =
@@ -102,44 +84,87 @@ async function planConfig(path: string, options: PlanOptions): Promise<Planned> 
   }
 }
 
-async function planSubject(subject: Subject, options: PlanOptions): Promise<Planned> {
-  if (subject.kind === "config") return planConfig(subject.path, options);
-  if (subject.kind === "empty") return { findings: [emptyFileFinding(subject.path)] };
-  const spec = bareSpec(subject);
-  return { specs: spec ? [spec] : [] };
+async function planPart(part: Part, options: PlanOptions): Promise<Planned> {
+  const subject = { kind: part.kind, path: part.path, ...(part.marker && { marker: part.marker }) };
+  if (part.kind === "config") return { ...(await planConfig(part.path, options)), subject };
+  if (part.kind === "empty") return { findings: [emptyFileFinding(part.path)], subject };
+  const spec = bareSpec(part);
+  return { specs: spec ? [spec] : [], subject };
+}
+
+/** Where a dataset's folder holds its own config, that decides which images and label files belong to it. */
+async function planPath(path: string, options: PlanOptions): Promise<Planned[]> {
+  const { parts, unread } = await findAt(path, options.classes !== undefined);
+  const configs = parts.filter(({ kind }) => kind === "config");
+  const isBelow = (part: Part, config: Part): boolean => !relative(dirname(config.path), part.path).startsWith("..");
+  const described = parts.filter(
+    (part) =>
+      /^(?:images|yolo)$/.test(part.kind) && configs.some((config) => config.path !== path && isBelow(part, config)),
+  );
+  const plans: Planned[] = [];
+  for (const part of parts) if (!described.includes(part)) plans.push(await planPart(part, options));
+  const named = filesNamedBy(described.length > 0 ? plans.flatMap(({ specs = [] }) => specs) : []);
+  const outside: Unread = {
+    noun: "file",
+    paths: described.flatMap(filesOf),
+    reason: "in no split of the dataset's config",
+  };
+  const left = [outside, ...unread].map((one) => ({
+    ...one,
+    paths: one.paths.filter((file) => !named.has(resolve(file))),
+  }));
+  return [...plans, { unread: left }];
+}
+
+function idleClassCount(plans: readonly Planned[], { classes }: PlanOptions): Finding[] {
+  const hasLabels = ({ subject, specs: [spec] = [] }: Planned): boolean =>
+    spec?.kind === "images" ? spec.classFolders !== undefined : subject !== undefined;
+  if (classes === undefined || plans.some(hasLabels)) return [];
+  const message = "--classes was not used: these pictures look like input images, and no labels were found beside them";
+  const fix = ["if they are masks, give their folder a name that says so, such as masks"];
+  return [{ rule: NOT_CHECKED, severity: "note", cause: null, message, count: 1, examples: [], fix }];
 }
 
 /** The part of a plan that needs no checkpoint to be read. */
 export interface Outline extends Review {
   subjects: Subject[];
   resumptions: Resumption[];
+  /** It still lists the files of checkpoints. */
+  unread: Unread[];
 }
 
 export async function outlineCheck(paths: readonly string[], options: PlanOptions = {}): Promise<Outline> {
-  const subjects = [...new Set(paths)].flatMap(subjectsOf);
+  const plans: Planned[] = [];
+  for (const path of new Set(paths)) plans.push(...(await planPath(path, options)));
+  const subjects = plans.flatMap(({ subject }) => subject ?? []);
   if (options.cfgOptions?.length && !subjects.some(({ kind }) => kind === "config")) {
     throw new InputError("--cfg-options needs a config among the paths");
   }
-  const parts: Planned[] = [];
-  for (const subject of subjects) parts.push(await planSubject(subject, options));
-  const review = combined(parts);
+  const review = combined([...plans, { findings: idleClassCount(plans, options) }]);
   return {
     ...review,
     subjects,
     specs: review.specs.map((spec) => withOptions(spec, options)),
-    resumptions: parts.flatMap(({ resumption }) => resumption ?? []),
+    resumptions: plans.flatMap(({ resumption }) => resumption ?? []),
+    unread: plans.flatMap(({ unread = [] }) => unread),
   };
 }
 
 export async function withCheckpoints(
-  { resumptions, ...outline }: Outline,
-  { onProgress }: PlanOptions,
+  { resumptions, unread, ...outline }: Outline,
+  { onProgress, exampleLimit = DEFAULT_EXAMPLES }: PlanOptions,
 ): Promise<Plan> {
   const named = outline.subjects.filter(({ kind }) => kind === "checkpoint").map(({ path }) => path);
-  const { findings, checkpoints } = await checkCheckpoints(named, resumptions, { onProgress });
+  const { findings, checkpoints, files, older } = await checkCheckpoints(named, resumptions, { onProgress });
+  const isInOlder = (path: string): boolean => older.has(path) || (dirname(path) !== path && isInOlder(dirname(path)));
+  const left: Unread[] = [
+    { noun: "checkpoint", paths: [...older], reason: "a newer one of the same series is sound" },
+    ...unread.map((one) => ({ ...one, paths: one.paths.filter((path) => !isInOlder(path)) })),
+  ];
+  const read = [...files, ...outline.subjects.map(({ path }) => path)];
   return {
     ...outline,
-    findings: [...outline.findings, ...findings],
+    findings: [...outline.findings, ...findings, ...unreadFindings(left, read, exampleLimit)],
     specs: outline.specs.map((spec) => withSavedEmbedding(spec, checkpoints)),
     checkpoints: checkpoints.map(({ tensors, ...facts }) => ({ ...facts, tensors: Object.keys(tensors).length })),
   };

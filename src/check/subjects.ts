@@ -1,39 +1,31 @@
 // Tells what a path is, by its name and, where that leaves doubt, by its first bytes or what the folder holds.
-import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { isCheckpoint, listCheckpoints } from "../checkpoint/index.js";
-import { namesIn } from "../config/packages.js";
-import { isFile, isFolder } from "../config/source.js";
+import { isPart } from "../checkpoint/names.js";
+import { isFile } from "../config/source.js";
+import { someOf } from "../dataset/common.js";
+import { isPictureName } from "../dataset/images/content.js";
 import { fileError, InputError } from "../errors.js";
+import { headOf, isOtherXml, isScript, rootElementOf, startsWithYoloRow } from "./contents.js";
 import { jsonKind } from "./json-subject.js";
+import { sortPictures } from "./layout/pictures.js";
+import { contextAt, surveyFolder } from "./layout/survey.js";
+import { countFiles, readTree } from "./layout/tree.js";
+import type { Part, Subject } from "./subject.js";
+import type { Unread } from "./unread.js";
 
-export type SubjectKind =
-  "config" | "masks" | "mask-list" | "coco" | "yolo" | "voc" | "points" | "checkpoint" | "empty";
-
-export interface Subject {
-  kind: SubjectKind;
-  path: string;
+/** What lies at a path. */
+export interface Found {
+  parts: Part[];
+  unread: Unread[];
 }
 
-const HEAD_BYTES = 1 << 16;
-const MOST_ENTRIES = 5_000;
-const MOST_PLOTS = 100;
-const MASK = /\.(?:png|tiff?|bmp|npy|jpe?g|gif|webp|nii|nii\.gz)$/i;
-const LABEL_FOLDER = /^(?:masks?|labels?|ann(?:otations?|s|_dir)?|gt(?:s|fine)?|segmentationclass)$/i;
+/** The files beside a model's weights that its config and its tokenizer stand for. */
+const MODEL_SETTINGS = /\.(?:json|txt|model|jinja|tiktoken|py)$/;
 const TOKENIZER_FILE = /^(?:tokenizer(?:_config)?|vocab)\.json$/;
 const CONFIG_KEY = /^(?:_base_|train_dataset|train_dataloader|train|names|nc)[ \t]*:/m;
 const DATA_YAML = /^(?:data|dataset)\.ya?ml$/;
-
-/** The start of a file as ASCII, whatever its encoding. */
-function headOf(file: string): string {
-  const descriptor = openSync(file, "r");
-  try {
-    const buffer = Buffer.alloc(HEAD_BYTES);
-    return buffer.toString("latin1", 0, readSync(descriptor, buffer)).replace(/[^\t\n -~]/g, "");
-  } finally {
-    closeSync(descriptor);
-  }
-}
 
 function isModelFolder(folder: string): boolean {
   const config = join(folder, "config.json");
@@ -54,19 +46,28 @@ function refuseOtherYaml(path: string): void {
     throw new InputError(`${path}: is no config that firstfault knows: it holds ${reason}`);
 }
 
-function fileSubject(path: string, size: number): Subject {
-  const name = basename(path);
-  const extension = extname(name).toLowerCase();
-  if (isCheckpoint(path)) return { kind: "checkpoint", path };
-  if (size === 0) return { kind: "empty", path };
+async function pictureSubject(path: string, expectsLabels: boolean): Promise<Subject> {
+  const folder = dirname(path);
+  const place = { folder, hint: contextAt(folder).hint, isColoured: false, expectsLabels };
+  const [pile] = await sortPictures([basename(path)], place);
+  return { kind: pile?.kind === "images" ? "images" : "masks", path };
+}
+
+function textSubject(path: string): Subject {
+  const [extension, head] = [extname(path).toLowerCase(), headOf(path)];
   if ([".yaml", ".yml"].includes(extension)) refuseOtherYaml(path);
+  if (extension === ".py" && isScript(head)) {
+    throw new InputError(
+      `${path}: is no config but a script, which firstfault does not run; name its data or its checkpoints`,
+    );
+  }
   if ([".py", ".yaml", ".yml"].includes(extension)) return { kind: "config", path };
-  if (extension === ".json") return { kind: jsonKind(path, headOf(path)), path };
+  if (extension === ".json") return { kind: jsonKind(path, head), path };
+  if (extension === ".xml" && isOtherXml(head)) {
+    throw new InputError(`${path}: is no VOC annotation: it holds <${rootElementOf(head)}>, not <annotation>`);
+  }
   if (extension === ".xml") return { kind: "voc", path };
-  if (/info.*\.pkl$/i.test(name)) return { kind: "points", path };
-  if (MASK.test(name)) return { kind: "masks", path };
-  const head = headOf(path);
-  if (extension === ".txt" && /^\s*-?[\d.]+(?:[ \t,]+-?[\d.e-]+){2}/.test(head)) return { kind: "yolo", path };
+  if (extension === ".txt" && startsWithYoloRow(head)) return { kind: "yolo", path };
   if (extension === ".txt" && /^.{1,999}\.\w{3,4}[ \t].{1,999}\.\w{3,4}\s*$/m.test(head))
     return { kind: "mask-list", path };
   throw new InputError(
@@ -74,67 +75,54 @@ function fileSubject(path: string, size: number): Subject {
   );
 }
 
-function fileSubjects(path: string, size: number): Subject[] {
+async function fileSubjects(path: string, size: number, expectsLabels: boolean): Promise<Subject[]> {
   const [name, folder] = [basename(path), dirname(path)];
-  if (size > 0 && TOKENIZER_FILE.test(name)) return modelSubjects(folder, folder);
-  const subject = fileSubject(path, size);
+  if (isCheckpoint(path)) return [{ kind: "checkpoint", path }];
+  if (size === 0) return [{ kind: "empty", path }];
+  if (TOKENIZER_FILE.test(name)) return modelSubjects(folder, folder);
+  if (/info.*\.pkl$/i.test(name)) return [{ kind: "points", path }];
+  if (isPictureName(name)) return [await pictureSubject(path, expectsLabels)];
+  const subject = textSubject(path);
   return subject.kind === "config" && name === "config.json" ? modelSubjects(path, folder) : [subject];
 }
 
-/** The names of some of the files under a folder, nearest first. */
-function sampleOf(root: string): string[] {
-  const [folders, files] = [[root], [] as string[]];
-  for (const folder of folders) {
-    for (const name of namesIn(folder).filter((entry) => !entry.startsWith("."))) {
-      if (files.length + folders.length >= MOST_ENTRIES) return files;
-      if (MASK.test(name) || !isFolder(join(folder, name))) files.push(name);
-      else folders.push(join(folder, name));
-    }
+async function findInFolder(path: string, expectsLabels: boolean): Promise<Found> {
+  const tree = readTree(path);
+  const isModel = isModelFolder(path);
+  // Looking for checkpoints takes long among many files, so it waits for a sign of one.
+  const mayHoldSaves = countFiles(tree.root, isPart) > 0 || countFiles(tree.root, isPictureName) === 0;
+  const hasSaves = mayHoldSaves && listCheckpoints(path, { withCompanions: true }).length > 0;
+  const survey = await surveyFolder(tree, { expectsLabels, isWorkFolder: isModel || hasSaves });
+  const isDataConfig = (file: string): boolean => DATA_YAML.test(basename(file)) && CONFIG_KEY.test(headOf(file));
+  const configs = isModel ? [path] : survey.rest.filter(isDataConfig);
+  const parts: Part[] = [
+    ...configs.map((config) => ({ kind: "config", path: config }) as const),
+    ...survey.parts,
+    ...(hasSaves ? [{ kind: "checkpoint", path } as const] : []),
+  ];
+  const rest = survey.rest.filter(
+    (file) => !(isModel && join(path, basename(file)) === file && MODEL_SETTINGS.test(file)),
+  );
+  if (parts.length === 0) {
+    const left = [...survey.others, ...rest, ...tree.closed.map((folder) => folder.path)];
+    const unread = left.length > 0 ? `; not read: ${someOf(left, 4)}` : "";
+    throw new InputError(`${path}: the folder holds no masks, labels, checkpoints or model${unread}`);
   }
-  return files;
+  const unread: Unread[] = [
+    { noun: "file", paths: survey.others, reason: "named as depth, instances or another form of the masks" },
+    { noun: "file", paths: rest, reason: "not recognised as labels, input images or checkpoints" },
+    ...tree.closed.map(({ path: folder, reason }): Unread => ({ noun: "folder", paths: [folder], reason })),
+  ];
+  return { parts, unread };
 }
 
-/** A folder of one kind of file: the kind that most of them are. */
-function kindByCensus(path: string): SubjectKind | undefined {
-  const files = sampleOf(path);
-  const count = (pattern: RegExp): number => files.filter((name) => pattern.test(name)).length;
-  // Labels often lie beside their images, so they win long before they are the majority.
-  const enough = Math.max(1, count(MASK) / 3);
-  if (count(/\.xml$/i) >= enough) return "voc";
-  if (count(/^(?!(?:classes|readme|train|val|test|labels)\.txt$).*\.txt$/i) >= enough) return "yolo";
-  return count(MASK) > 0 ? "masks" : undefined;
-}
-
-function folderSubjects(path: string): Subject[] {
-  const names = namesIn(path);
-  const inside = (name: string): string => join(path, name);
-  if (isModelFolder(path)) return modelSubjects(path, path);
-  const yaml = names.find((name) => DATA_YAML.test(name));
-  if (yaml) return [{ kind: "config", path: inside(yaml) }];
-  // A dataset's root also holds photographs, which must not be read as masks.
-  const labelled = names
-    .filter((name) => LABEL_FOLDER.test(name))
-    .map(inside)
-    .filter(isFolder);
-  if (labelled.length > 0) return labelled.flatMap(folderSubjects);
-  const annotations = names.filter((name) => /\.json$/i.test(name) && !isFolder(inside(name))).map(inside);
-  const coco = annotations
-    .slice(0, 50)
-    .filter((file) => /"(?:images|annotations|categories)"\s*:\s*\[/.test(headOf(file)));
-  if (coco.length > 0) return coco.map((file) => ({ kind: "coco", path: file }));
-  // A work folder also holds plots and notes.
-  const mayBeWork = names.filter((name) => MASK.test(name)).length < MOST_PLOTS;
-  const kind = mayBeWork && listCheckpoints(path).length > 0 ? "checkpoint" : kindByCensus(path);
-  if (!kind) throw new InputError(`${path}: the folder holds no masks, labels, checkpoints or model`);
-  return [{ kind, path }];
-}
-
-export function subjectsOf(path: string): Subject[] {
+/** `expectsLabels`: the user gave a class count, which tips pictures that may be masks or not. */
+export async function findAt(path: string, expectsLabels = false): Promise<Found> {
   try {
     const stats = statSync(path);
-    if (stats.isDirectory()) return folderSubjects(path);
+    if (stats.isDirectory()) return await findInFolder(path, expectsLabels);
     if (!stats.isFile()) throw new InputError(`${path}: is not a plain file; check reads files and folders, not pipes`);
-    return fileSubjects(path, stats.size);
+    return { parts: await fileSubjects(path, stats.size, expectsLabels), unread: [] };
   } catch (error) {
     throw fileError(path, error);
   }

@@ -137,7 +137,10 @@ export function reviewUltralytics(config: Config): Review {
     root
       .get(key)
       .each()
-      .some((node) => node.text() !== undefined);
+      .some(
+        (node) =>
+          node.text() !== undefined && !/\.(?:[ct]sv|jsonl?|parquet|arrow|pkl|np[yz]|h5|bin)$/i.test(node.text() ?? ""),
+      );
   if (!isPath("train") && !isPath("val") && root.get("names").isAbsent) {
     throw new InputError(`${config.file}: is no config of OpenMMLab or PaddleSeg, and no data YAML of Ultralytics`);
   }

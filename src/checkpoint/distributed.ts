@@ -1,5 +1,6 @@
 // torch.distributed.checkpoint: a pickled .metadata, written last, says where each piece lies in the .distcp files.
 // Every piece is a torch.save archive of its own.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { dictOf, isCount, type PickleValue, PyObject, shapeOf } from "../python/pickle/values.js";
 import { type ByteSource, slice } from "../text/byte-source.js";
@@ -78,8 +79,15 @@ async function addPieces(inspection: Inspection, path: string, source: ByteSourc
   }
 }
 
-export async function addDistributed(inspection: Inspection, folder: string): Promise<void> {
-  const index = join(folder, ".metadata");
+/** Saved with use_collectives=False, each rank has metadata of its own, and there is none for all. */
+function metadataFiles(files: readonly string[]): string[] {
+  if (!files.some((file) => /^__\d+\.metadata(?:\.tmp)?$/.test(file))) return [".metadata"];
+  const ranks = files.flatMap((file) => /^__(\d{1,5})(?:\.metadata|_\d+\.distcp)/.exec(file)?.[1] ?? []).map(Number);
+  const count = ranks.reduce((most, rank) => Math.max(most, rank + 1), 0);
+  return Array.from({ length: count }, (_, rank) => `__${rank}.metadata`);
+}
+
+async function addPlaced(inspection: Inspection, folder: string, index: string): Promise<void> {
   const files = await inspection.open(index, (source) =>
     reading(index, () => piecesByFile(readCheckpointPickle(source).value)),
   );
@@ -88,4 +96,10 @@ export async function addDistributed(inspection: Inspection, folder: string): Pr
     if (file.endsWith(".safetensors")) await inspection.addFile(path);
     else await inspection.open(path, (source) => reading(path, () => addPieces(inspection, path, source, pieces)));
   }
+}
+
+export async function addDistributed(inspection: Inspection, folder: string, files: readonly string[]): Promise<void> {
+  // As for PyTorch, the metadata of all ranks wins over each rank's own.
+  const names = existsSync(join(folder, ".metadata")) ? [".metadata"] : metadataFiles(files);
+  for (const name of names) await addPlaced(inspection, folder, join(folder, name));
 }

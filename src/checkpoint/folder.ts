@@ -126,7 +126,7 @@ async function addFolder(inspection: Inspection, folder: string, depth: number):
   const listing = { ...entriesOf(folder), name: basename(resolve(folder)) };
   const format = formatOf(listing);
   await addFiles(inspection, folder, listing);
-  if (format === "torch-distributed") await addDistributed(inspection, folder);
+  if (format === "torch-distributed") await addDistributed(inspection, folder, listing.files);
   for (const inner of depth < DEEPEST ? listing.folders : [])
     await addFolder(inspection, join(folder, inner), depth + 1);
 

@@ -21,6 +21,7 @@ export class Inspection {
   readonly progress: Progress = {};
   private readonly tensors: Held[] = [];
   private readonly read = new Map<string, Contents | undefined>();
+  private readonly opened: string[] = [];
   private bytes = 0;
 
   constructor(private readonly options: CheckpointOptions) {}
@@ -33,6 +34,7 @@ export class Inspection {
   async open<T>(path: string, work: (source: ByteSource) => T | Promise<T>): Promise<T | undefined> {
     if (!existsSync(path)) return this.damaged(path, new Damage("checkpoint-incomplete", "is missing"));
     const file = openFileSource(path);
+    this.opened.push(path);
     this.bytes += file.size;
     let done = 0;
     const read: ByteSource["read"] = (offset, length, scratch): Buffer => {
@@ -114,6 +116,7 @@ export class Inspection {
     return {
       checkpoint: { path, format, bytes: this.bytes, step, epoch, tensors },
       findings: [...merged(this.findings), ...valueFindings(this.tensors)],
+      files: this.opened,
     };
   }
 }

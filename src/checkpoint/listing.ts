@@ -7,31 +7,39 @@ import { entriesOf, isCheckpointFolder, isCheckpointName, WEIGHTS } from "./name
 /** Deep enough for lightning_logs/version_0/checkpoints and runs/detect/train/weights. */
 const DEEPEST = 4;
 const MOST_FOLDERS = 2000;
-/** Parts of a checkpoint that cannot be resumed from alone, and saves that are still going on. */
-const NOT_RESUMABLE =
-  /^(?:optim|sched|rng_state|scaler|training_args|random_states|tmp[-_])|-\d+-of-\d+\.|\.(?:pdopt|pdema|tmp|partial)$/;
+const STILL_SAVING = /^tmp[-_]|\.(?:tmp|partial)$/;
+const COMPANION = /^(?:optim|sched|rng_state|scaler|training_args|random_states)|-\d+-of-\d+\.|\.(?:pdopt|pdema)$/;
 
-function collect(folder: string, depth: number, budget: { folders: number }): string[] {
+/** Whether it is a part of a checkpoint that cannot be resumed from alone. */
+export const isCompanion = (path: string): boolean => COMPANION.test(basename(path));
+
+interface Search {
+  withCompanions: boolean;
+  foldersLeft: number;
+}
+
+function collect(folder: string, depth: number, search: Search): string[] {
   const { files, folders } = entriesOf(folder);
   const inside = (name: string): string[] => {
     const path = join(folder, name);
     try {
       if (isCheckpointFolder(path)) return [path];
-      return depth < DEEPEST && budget.folders-- > 0 ? collect(path, depth + 1, budget) : [];
+      return depth < DEEPEST && search.foldersLeft-- > 0 ? collect(path, depth + 1, search) : [];
     } catch (error) {
       // Somebody else's folder holds none of this run's checkpoints.
       if (error instanceof InputError) return [];
       throw error;
     }
   };
-  const resumable = (name: string): boolean => !NOT_RESUMABLE.test(name);
+  const wanted = (name: string): boolean => !STILL_SAVING.test(name) && (search.withCompanions || !isCompanion(name));
   return [
-    ...files.filter((name) => isCheckpointName(name) && resumable(name)).map((name) => join(folder, name)),
-    ...folders.filter((name) => resumable(name) && !/^(?:site-packages|node_modules)$/.test(name)).flatMap(inside),
+    ...files.filter((name) => isCheckpointName(name) && wanted(name)).map((name) => join(folder, name)),
+    ...folders.filter((name) => wanted(name) && !/^(?:site-packages|node_modules)$/.test(name)).flatMap(inside),
   ];
 }
 
-const COUNTER =
+/** The numbers in a name that count steps or epochs. */
+export const COUNTER =
   /(?<=(?:step|iter|iteration|checkpoint|ckpt|epoch|ep|model)[-_=]?)\d+(?!\d|\.\d)|(?<=^|[-_])\d+(?=(?:\.[a-z]+)*$)/gi;
 
 /** Checkpoints whose names differ only in their numbers form a series. */
@@ -83,7 +91,7 @@ function withoutAliases(paths: string[]): string[] {
 }
 
 /** The checkpoints in and below a folder, newest first. None of them is opened. */
-export function listCheckpoints(folder: string): string[] {
+export function listCheckpoints(folder: string, { withCompanions = false } = {}): string[] {
   if (isFolder(folder) && isCheckpointFolder(resolve(folder))) return [folder];
-  return newestFirst(withoutAliases(collect(folder, 0, { folders: MOST_FOLDERS })));
+  return newestFirst(withoutAliases(collect(folder, 0, { withCompanions, foldersLeft: MOST_FOLDERS })));
 }

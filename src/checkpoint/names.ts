@@ -40,7 +40,7 @@ export function isCheckpointName(name: string): boolean {
   return CHECKPOINT_FILE.test(name) || SHARD_INDEX.test(name);
 }
 
-const isPart = (name: string): boolean => isCheckpointName(name) || DISTRIBUTED_PART.test(name);
+export const isPart = (name: string): boolean => isCheckpointName(name) || DISTRIBUTED_PART.test(name);
 
 function holdsSeries(names: readonly string[]): boolean {
   const counts = names.flatMap((name) => /(?:checkpoint|ckpt|iter|step|epoch)[-_=]?(\d+)/i.exec(name)?.[1] ?? []);
@@ -62,7 +62,10 @@ export function isCheckpointFolder(folder: string): boolean {
   }
   // A trainer's output folder holds the final weights beside its checkpoints.
   if (folders.some((inner) => TRAINER_FOLDER.test(inner))) return false;
-  return files.some((file) => WEIGHTS.test(file) || SHARD_INDEX.test(file) || DISTRIBUTED_PART.test(file));
+  return files.some(
+    (file) =>
+      file === "model_index.json" || WEIGHTS.test(file) || SHARD_INDEX.test(file) || DISTRIBUTED_PART.test(file),
+  );
 }
 
 /** Whether `checkCheckpoint` is the check for this file or folder. It reads one listing or the first kilobyte. */

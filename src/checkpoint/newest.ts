@@ -1,13 +1,13 @@
 import { basename } from "node:path";
 import { type Finding, hasError } from "../causes/finding.js";
 import { isFolder } from "../config/source.js";
-import { counted, grouped, listed } from "../text/words.js";
+import { listed } from "../text/words.js";
 import { checkCheckpoint } from "./check.js";
 import { Damage } from "./contents.js";
-import { damageFinding, USE_ANOTHER } from "./findings.js";
-import { listCheckpoints, seriesOf } from "./listing.js";
+import { damageFinding } from "./findings.js";
+import { seriesOf } from "./listing.js";
 import { entriesOf } from "./names.js";
-import type { Checkpoint, CheckpointOptions, CheckpointReport } from "./report.js";
+import type { CheckpointOptions, CheckpointReport } from "./report.js";
 
 export interface NewestSound {
   /** Null when none is sound. */
@@ -28,7 +28,7 @@ function stateFiles(folder: string): Set<string> {
 }
 
 /** A save that was killed between two files leaves only sound ones. The save before it shows what is missing. */
-function stoppedEarly(path: string, older: readonly string[]): Finding[] {
+export function stoppedEarly(path: string, older: readonly string[]): Finding[] {
   const previous = older.find((other) => seriesOf(other) === seriesOf(path));
   if (!previous || !isFolder(path) || !isFolder(previous)) return [];
   const present = stateFiles(path);
@@ -52,59 +52,4 @@ export async function findNewestSound(paths: readonly string[], options: Checkpo
     rejected.push(report);
   }
   return { sound: null, rejected };
-}
-
-export interface CheckpointFolderReport {
-  /** Newest first. */
-  checkpoints: string[];
-  newestSound: Checkpoint | null;
-  findings: Finding[];
-}
-
-function verdict(folder: string, { sound, rejected }: NewestSound, total: number): Finding {
-  if (!sound) {
-    const message =
-      total === 0
-        ? `${folder} holds no checkpoint`
-        : `none of the ${counted(total, "checkpoint")} in ${folder} is sound`;
-    return {
-      rule: "no-sound-checkpoint",
-      severity: "error",
-      cause: "checkpoint.corrupt",
-      message,
-      count: 1,
-      examples: [],
-      fix: ["restore one from a copy, or train from the start"],
-    };
-  }
-  const { path, step } = sound.checkpoint;
-  const unread = total - rejected.length - 1;
-  return {
-    rule: "newest-sound-checkpoint",
-    severity: "note",
-    cause: null,
-    message: `the newest sound checkpoint is ${path}${step === null ? "" : `, at step ${grouped(step)}`}${unread > 0 ? ` (${counted(unread, "other")} not read)` : ""}`,
-    count: 1,
-    examples: [{ file: path, line: null }],
-    fix: rejected.length > 0 ? ["resume from it by name, because an automatic resume takes the newest"] : [],
-  };
-}
-
-/** Names the newest sound checkpoint in a folder, and says what is wrong with each newer one. */
-export async function checkCheckpointFolder(
-  folder: string,
-  options: CheckpointOptions = {},
-): Promise<CheckpointFolderReport> {
-  const checkpoints = listCheckpoints(folder);
-  const result = await findNewestSound(checkpoints, options);
-  const errors = result.rejected.flatMap(({ findings }) => findings.filter(({ severity }) => severity === "error"));
-  return {
-    checkpoints,
-    newestSound: result.sound?.checkpoint ?? null,
-    findings: [
-      ...errors.map((error) => ({ ...error, fix: error.fix.filter((step) => step !== USE_ANOTHER) })),
-      ...(result.sound?.findings ?? []),
-      verdict(folder, result, checkpoints.length),
-    ],
-  };
 }

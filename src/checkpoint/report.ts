@@ -18,6 +18,8 @@ export interface Checkpoint {
 export interface CheckpointReport {
   checkpoint: Checkpoint;
   findings: Finding[];
+  /** The files that were opened. */
+  files: string[];
 }
 
 export interface CheckpointOptions {

@@ -7,5 +7,5 @@ import { EXIT, printJson, printLines, styleFor } from "./output.js";
 export function finishCheck(result: CheckResult, { all, json }: { all?: boolean; json?: boolean }): void {
   if (json) printJson(result);
   else printLines(renderCheck(result, styleFor(process.stdout), all));
-  process.exitCode = hasError(result.findings) ? EXIT.failed : EXIT.fine;
+  process.exitCode = hasError(result.findings) ? EXIT.failed : result.nothingChecked ? EXIT.unable : EXIT.fine;
 }

@@ -1,7 +1,7 @@
 // The problems that every kind of dataset can have: files that are missing, damaged or unreadable.
 
 import { statOf } from "../text/files.js";
-import { counted, listed } from "../text/words.js";
+import { counted, listed, shellWord } from "../text/words.js";
 import { type Failure, failureOf, listFiles } from "./files.js";
 import type { Conclusion, Verdict, Verdicts } from "./format.js";
 import { type ImageSize, probeImage } from "./images/probe.js";
@@ -59,12 +59,15 @@ export function filesUnder(folder: string, record: CommonRecorder, hiddenFolders
   return listFiles(folder, { hiddenFolders, onUnreadable });
 }
 
-/** The files that `wanted` accepts under a folder, or the one file that `path` names. */
-export function filesAt(path: string, wanted: (name: string) => boolean, record: CommonRecorder): string[] {
+/** The files that `wanted` accepts under a folder, or the one file that `path` names. `only` picks them. */
+export function filesAt(
+  path: string,
+  wanted: (name: string) => boolean,
+  record: CommonRecorder,
+  only?: readonly string[],
+): string[] {
   if (!statOf(path)?.isDirectory()) return [path];
-  return filesUnder(path, record)
-    .filter(wanted)
-    .map((name) => `${path.replace(/\/+$/, "")}/${name}`);
+  return (only ?? filesUnder(path, record).filter(wanted)).map((name) => `${path.replace(/\/+$/, "")}/${name}`);
 }
 
 function placeText({ file, line }: { file: string | null; line: number | null }): string {
@@ -121,6 +124,13 @@ export function conclusion(
   examples: Conclusion["examples"] = [],
 ): Conclusion {
   return { ...verdict, rule, count, examples };
+}
+
+/** `path` is that of labels without a config. */
+export function classCountUnknown({ name }: Split, path: string | undefined): Conclusion {
+  const fix = path === undefined ? [] : [`give it: firstfault check ${shellWord(path)} --classes N`];
+  const message = `the class count is unknown, so the values in ${name} were not checked against it`;
+  return conclusion("class-count-unknown", note(message, ...fix));
 }
 
 /** Classes without one pixel or object. A small validation split may well lack some. */

@@ -1,5 +1,6 @@
 import { coco } from "./coco/format.js";
 import type { Format } from "./format.js";
+import { images } from "./images/format.js";
 import { languageModel } from "./language-model/format.js";
 import { masks } from "./masks/format.js";
 import { points } from "./points/format.js";
@@ -9,6 +10,7 @@ import { yolo } from "./yolo/format.js";
 
 const FORMATS: Record<DatasetSpec["kind"], Format> = {
   masks,
+  images,
   coco,
   yolo,
   voc,

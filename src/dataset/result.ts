@@ -1,6 +1,8 @@
 import type { Example, Finding } from "../causes/finding.js";
 import type { Setting, Split } from "./spec.js";
 
+export const DEFAULT_EXAMPLES = 20;
+
 export interface Shard {
   /** From 0 to `count` - 1. */
   index: number;

@@ -5,11 +5,10 @@ import { defaultJobs, mostThreads } from "../jobs.js";
 import { type Batch, inspectBatch } from "./batch.js";
 import type { Plan } from "./format.js";
 import { formatFor } from "./formats.js";
-import type { ScanOptions, Shard, Tally } from "./result.js";
+import { DEFAULT_EXAMPLES, type ScanOptions, type Shard, type Tally } from "./result.js";
 import type { DatasetSpec } from "./spec.js";
 import { merge, Recorder } from "./tally.js";
 
-const DEFAULT_EXAMPLES = 20;
 const BATCH_ITEMS = 16;
 /** A thread takes about as long to start as this many masks take to read. */
 const ITEMS_TO_PAY_FOR_A_THREAD = 64;

@@ -15,7 +15,7 @@ export interface Setting<T> {
 export interface Split {
   /** Follows "in" in a message: "the train split", "masks/". */
   name: string;
-  /** A bare path counts as "train". */
+  /** A bare path counts as "train", unless it was found in a folder named after another split. */
   role: "train" | "val" | "test";
   /** The name of a transform or dataset class that may change the labels. It turns errors in labels into warnings. */
   customTransform?: string;
@@ -23,10 +23,12 @@ export interface Split {
   origin?: { file: string; line: number | null };
 }
 
-/** Masks alone: every image or array under a folder, or one file. */
-export interface BareMasks {
+/** Every file of the spec's kind under a folder, or one file. */
+export interface BareFiles {
   kind: "bare";
   path: string;
+  /** Only these, by their paths under the folder, where it holds other things of the same formats. */
+  only?: string[];
 }
 
 /** List the images, or read their stems from a file, and derive each mask's name. */
@@ -50,7 +52,7 @@ export interface PairList {
 
 export interface MaskSpec extends Split {
   kind: "masks";
-  listing: BareMasks | PairedFolders | PairList;
+  listing: BareFiles | PairedFolders | PairList;
   /** The loader casts each value to uint8. */
   castsToByte?: boolean;
   /** The loader opens only the first page of a TIFF. */
@@ -76,6 +78,14 @@ export interface MaskSpec extends Split {
   multiLabel?: boolean;
 }
 
+/** Input images that no labels or config name. */
+export interface ImageSpec extends Split {
+  kind: "images";
+  listing: BareFiles;
+  /** The number of folders whose names are the labels, as ImageFolder takes them. */
+  classFolders?: number;
+}
+
 export interface CocoSpec extends Split {
   kind: "coco";
   file: string;
@@ -93,7 +103,7 @@ export interface CocoSpec extends Split {
 export interface YoloSpec extends Split {
   kind: "yolo";
   /** Folders of images and lists of them; or a bare folder or file of labels. */
-  listing: { kind: "images"; sources: string[] } | { kind: "labels"; path: string };
+  listing: { kind: "images"; sources: string[] } | { kind: "labels"; path: string; only?: string[] };
   classes: Setting<number> | null;
   classNames?: string[];
   singleClass?: boolean;
@@ -105,6 +115,8 @@ export interface VocSpec extends Split {
   kind: "voc";
   /** A folder of XML files, or one of them. */
   annotations: string;
+  /** Only these, by their paths under the folder. */
+  only?: string[];
   /** `ImageSets/Main/train.txt`. Without it every XML file is read. */
   stemFile?: string;
   /** Null leaves the images unchecked. */
@@ -138,4 +150,4 @@ export interface LanguageModelSpec extends Split {
   sequenceLength: Setting<number> | null;
 }
 
-export type DatasetSpec = MaskSpec | CocoSpec | YoloSpec | VocSpec | PointCloudSpec | LanguageModelSpec;
+export type DatasetSpec = MaskSpec | ImageSpec | CocoSpec | YoloSpec | VocSpec | PointCloudSpec | LanguageModelSpec;

@@ -1,6 +1,6 @@
 import type { CheckResult } from "../check/check.js";
 import type { CheckpointSummary } from "../check/plan.js";
-import type { SubjectKind } from "../check/subjects.js";
+import type { SubjectKind } from "../check/subject.js";
 import { counted, grouped } from "../text/words.js";
 import { renderDistribution } from "./distribution.js";
 import { renderFindings } from "./findings.js";
@@ -12,6 +12,7 @@ const SHOWN_EXAMPLES = 3;
 const KIND_NAMES: Record<SubjectKind, string> = {
   config: "config",
   masks: "masks",
+  images: "input images",
   "mask-list": "list of images and masks",
   coco: "COCO annotations",
   yolo: "YOLO labels",
@@ -32,10 +33,15 @@ export function renderCheck(result: CheckResult, style: Style, all = false): str
   const bars = datasets.map((dataset) => renderDistribution(dataset, style));
   const withoutBars = datasets.filter((_, index) => bars[index]?.length === 0);
   const hidesExamples = !all && findings.some(({ count, examples }) => examples.length > 0 && count > SHOWN_EXAMPLES);
+  const verdict = result.nothingChecked
+    ? style.yellow(style.bold("nothing could be checked"))
+    : renderVerdict(findings, style);
   return [
     ...labelled(
       "checked",
-      subjects.map(({ kind, path }) => `${path} (${KIND_NAMES[kind]})`),
+      subjects.map(
+        ({ kind, path, marker }) => `${path} (${KIND_NAMES[kind]}${marker ? `, with "${marker}" in their names` : ""})`,
+      ),
       style,
     ),
     ...labelled(
@@ -46,6 +52,6 @@ export function renderCheck(result: CheckResult, style: Style, all = false): str
     ...bars.flat(),
     ...renderFindings(findings, style, all ? Infinity : SHOWN_EXAMPLES),
     "",
-    renderVerdict(findings, style) + (hidesExamples ? style.dim("; --all lists every example") : ""),
+    verdict + (hidesExamples ? style.dim("; --all lists every example") : ""),
   ];
 }

@@ -1,4 +1,5 @@
 import { check } from "../check/check.js";
+import { isAboutUnchecked } from "../check/unread.js";
 import { inspectEnvironment } from "../environment/inspect.js";
 import { InputError } from "../errors.js";
 import { renderFindings } from "../render/findings.js";
@@ -17,13 +18,18 @@ export async function passesChecks(config: string, command: Command, voice: Voic
       throw error;
     }),
   ]);
-  const findings = [...checked.findings, ...(machine?.findings ?? [])].filter(({ severity }) => severity !== "note");
+  const unchecked = checked.findings.filter(isAboutUnchecked);
+  const findings = [...checked.findings, ...(machine?.findings ?? [])].filter(
+    (finding) => finding.severity !== "note" || unchecked.includes(finding),
+  );
   const errors = findings.filter(({ severity }) => severity === "error").length;
   if (findings.length > 0) voice.print([...renderFindings(voice.withoutSecrets(findings), voice.style).slice(1), ""]);
+  if (checked.nothingChecked) throw new InputError(`${config}: nothing could be checked, so the job was not started`);
+  const scope = unchecked.length > 0 ? `what could be checked of ${config}, or in` : `${config} or`;
   voice.say(
     errors > 0
       ? `the job was not started, because the checks found ${counted(errors, "error")}`
-      : `no error in ${config} or the environment`,
+      : `no error in ${scope} the environment`,
   );
   return errors === 0;
 }

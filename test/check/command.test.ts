@@ -1,15 +1,15 @@
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { subjectsOf } from "../../src/check/subjects.js";
+import { findAt } from "../../src/check/subjects.js";
 import { firstfault } from "../support/cli.js";
 import { folderWith } from "../support/folder.js";
 import { png, segmentationProject } from "./project.js";
 
 test.each([
   [{ "a.png": "x" }, "", ["masks "]],
-  [{ "images/a.jpg": "x", "masks/a.png": "x" }, "", ["masks /masks"]],
-  [{ "images/t/a.jpg": "x", "labels/t/a.txt": "0 .5 .5 .1 .1" }, "", ["yolo /labels"]],
-  [{ "JPEGImages/a.jpg": "x", "Annotations/a.xml": "<annotation/>" }, "", ["voc /Annotations"]],
+  [{ "images/a.jpg": "x", "masks/a.png": "x" }, "", ["images /images", "masks /masks"]],
+  [{ "images/t/a.jpg": "x", "labels/t/a.txt": "0 .5 .5 .1 .1" }, "", ["images /images", "yolo /labels"]],
+  [{ "JPEGImages/a.jpg": "x", "Annotations/a.xml": "<annotation/>" }, "", ["voc /Annotations", "images /JPEGImages"]],
   [{ "annotations/t.json": '{"images": []}' }, "", ["coco /annotations/t.json"]],
   [{ "t.json": '{"imag' }, "t.json", ["coco /t.json"]],
   [{ "t.json": '{"annotations": [{"id": 1}]}' }, "t.json", ["coco /t.json"]],
@@ -21,11 +21,11 @@ test.each([
   [{ "t.txt": "i/a.jpg m/a.png\n" }, "t.txt", ["mask-list /t.txt"]],
   [{ "infos_train.pkl": "x" }, "infos_train.pkl", ["points /infos_train.pkl"]],
   [{ "epoch_1.pth": "x", "vis/a.png": "x" }, "", ["checkpoint "]],
-])("tells what %j is", (files, path, expected) => {
+])("tells what %j is", async (files, path, expected) => {
   const root = folderWith(files);
-  expect(subjectsOf(join(root, path)).map((subject) => `${subject.kind} ${subject.path.slice(root.length)}`)).toEqual(
-    expected,
-  );
+  expect(
+    (await findAt(join(root, path))).parts.map((subject) => `${subject.kind} ${subject.path.slice(root.length)}`),
+  ).toEqual(expected);
 });
 
 test("check exits 0 on a healthy project and shows the classes", () => {
@@ -72,10 +72,23 @@ test.each([
   expect(stderr).toMatch(new RegExp(`^firstfault: ${name}: is no config .*${reason}.*\n$`));
 });
 
-test("COCO's lists are found behind a long preamble, and a file that is cut before them is a finding", () => {
+test.each([
+  ["pom.xml", '<?xml version="1.0"?>\n<!-- <annotation> -->\n<project xmlns="a"></project>', "it holds <project>"],
+  ["train.py", "import torch\nmodel = torch.nn.Linear(1, 1)\ndata = dict(a=dict(b=1))\n", "a script"],
+  ["main.py", "def main():\n    pass\nif __name__ == '__main__':\n    main()\n", "a script"],
+  ["fit.py", "from mine import *\ntext = 'a'\nloss_of(text).backward()\n", "a script"],
+  ["settings.py", "lr = 0.1\nmodel = 'resnet50'\ndata = dict(root='a')\n", "sets no model"],
+  ["hydra.yaml", "lr_scheduler: cosine\nmodel:\n  _target_: a.B\n", "names no model"],
+  ["tables.yaml", "train: data/train.csv\n", "is no config"],
+])("%s is not passed for a config or labels", (name, content, reason) => {
+  const { status, stdout, stderr } = firstfault(["check", name], { cwd: folderWith({ [name]: content }) });
+  expect([status, stdout, stderr]).toEqual([2, "", expect.stringContaining(reason)]);
+});
+
+test("COCO's lists are found behind a long preamble, and a file that is cut before them is a finding", async () => {
   const text = JSON.stringify({ info: { description: "a".repeat(100_000) }, images: [{ id: 1 }] });
   const cwd = folderWith({ "long.json": text, "cut.json": text.slice(0, 90_000) });
-  expect(subjectsOf(join(cwd, "long.json"))).toMatchObject([{ kind: "coco" }]);
+  expect((await findAt(join(cwd, "long.json"))).parts).toMatchObject([{ kind: "coco" }]);
   expect(firstfault(["check", "cut.json"], { cwd })).toMatchObject({
     status: 1,
     stdout: expect.stringContaining("truncated"),

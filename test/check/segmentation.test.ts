@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { check } from "../../src/check/check.js";
 import { paletteFromConfig } from "../../src/check/palette.js";
 import { planCheck } from "../../src/check/plan.js";
+import { blankPng } from "../dataset/support.js";
 import { png, problems, segmentationProject } from "./project.js";
 
 const head = (settings, name = "decode_head") => `_base_.model.${name}.update(${settings})\n`;
@@ -185,4 +186,14 @@ data = dict(train=dict(**d, pipeline=[dict(type='LoadAnnotations', reduce_zero_l
     ["val", "root/a", "root/c", false],
     ["val", "/b", "root/d", false],
   ]);
+});
+
+test.each([
+  ["no resize", "", ["error mask-size-mismatch"]],
+  ["a resize", "dict(type='RandomResize', scale=(8, 8))", []],
+  ["a crop before the resize", "dict(type='RandomCrop'), dict(type='Resize')", ["error mask-size-mismatch"]],
+])("a mask at another scale than its image, with %s", async (_, steps, expected) => {
+  const pipeline = `train_dataloader = dict(dataset=dict(pipeline=[dict(type='LoadAnnotations'), ${steps}]))`;
+  const config = segmentationProject(pipeline, { "images/train/a.png": blankPng(8, 8) });
+  expect(problems(await check([config]))).toEqual(expected);
 });

@@ -29,6 +29,8 @@ const DISTRIBUTED = {
   ".metadata": recorded("distributed/.metadata"),
   "__0_0.distcp": recorded("distributed/__0_0.distcp"),
 };
+const ownMetadata = (rank) => ({ [`__${rank}.metadata`]: DISTRIBUTED[".metadata"] });
+const WITHOUT_COLLECTIVES = { ...ownMetadata(0), "__0_0.distcp": DISTRIBUTED["__0_0.distcp"] };
 const PADDLESEG = { "model.pdparams": PADDLE, "model.pdopt": PADDLE };
 
 const inside = (folder, files) =>
@@ -49,6 +51,7 @@ test.each([
   ["llama", SHARDED, "sharded", 400],
   ["global_step30", DEEPSPEED, "deepspeed", 30],
   ["saved", DISTRIBUTED, "torch-distributed", 400],
+  ["saved", WITHOUT_COLLECTIVES, "torch-distributed", 400],
   ["iter_200", PADDLESEG, "paddle", 200],
   ["best_model", without(PADDLESEG, "model.pdopt"), "paddle", null],
 ])("%s (%#) is sound", async (name, files, format, step) => {
@@ -76,6 +79,7 @@ test.each([
     without(DEEPSPEED, "bf16_zero_pp_rank_1_mp_rank_00_optim_states.pt"),
   ],
   [".metadata is missing", "saved", without(DISTRIBUTED, ".metadata")],
+  ["__1.metadata is missing", "saved", { ...WITHOUT_COLLECTIVES, "__1_0.distcp": TORCH }],
   ["distcp is cut short", "saved", { ...DISTRIBUTED, "__0_0.distcp": DISTRIBUTED["__0_0.distcp"].subarray(0, -1) }],
   ["lacks model.pdopt", "iter_200", without(PADDLESEG, "model.pdopt")],
 ])("finds that it %s", async (problem, name, files) => {

@@ -111,3 +111,26 @@ export function pickled(value) {
   };
   return `${write(value)}.`;
 }
+
+/** An uncompressed grey TIFF with one page for each of `pages`, which hold rows. `kinds` are their NewSubfileTypes. */
+export function tiff(pages, kinds = []) {
+  const parts = [Buffer.from("49492a0008000000", "hex")];
+  let at = 8;
+  for (const [index, rows] of pages.entries()) {
+    const pixels = Buffer.from(rows.flat());
+    const directory = Buffer.alloc(2 + 9 * 12 + 4);
+    const { width, height } = sizeOf(rows);
+    const tags = { 254: kinds[index] ?? 0, 256: width, 257: height, 258: 8, 259: 1, 262: 1 };
+    const entries = Object.entries({ ...tags, 273: at + directory.length, 278: height, 279: pixels.length });
+    directory.writeUInt16LE(entries.length);
+    for (const [place, [tag, value]] of entries.entries()) {
+      directory.writeUInt16LE(Number(tag), 2 + place * 12);
+      directory.set([4, 0, 1, 0, 0, 0], 4 + place * 12);
+      directory.writeUInt32LE(value, 10 + place * 12);
+    }
+    at += directory.length + pixels.length;
+    directory.writeUInt32LE(index + 1 < pages.length ? at : 0, directory.length - 4);
+    parts.push(directory, pixels);
+  }
+  return Buffer.concat(parts);
+}

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { beforeAll, expect, test } from "vitest";
 import { probeImage } from "../../src/dataset/images/probe.js";
+import { mendMasks } from "../../src/dataset/mend/mend.js";
 import { check, details, setting, TRAIN } from "../dataset/support.js";
 import { folderWith } from "../support/folder.js";
 import { decodeMask } from "../support/mask-pixels.js";
@@ -62,6 +63,17 @@ test("masks read as Pillow reads them, and images as OpenCV turns them", async (
   for (const [name, [width, height]] of Object.entries(sizes)) {
     expect.soft(await probeImage(join(folder, name)), name).toMatchObject({ width, height });
   }
+});
+
+test("every page of a TIFF reads as Pillow reads it, and fix masks drops none", async () => {
+  const { folder, counts } = await writtenBy("write_pages.py");
+  expect(Object.keys(counts)).toHaveLength(13);
+  for (const [name, expected] of Object.entries(counts)) {
+    expect.soft((await checkMask(join(folder, name))).masks?.pixels, name).toEqual(expected);
+  }
+  expect((await checkMask(join(folder, "animated.png"))).unread).toBe(1);
+  const mended = mendMasks(folder, { out: join(folderWith(), "out") });
+  await expect(mended).rejects.toThrow(/animated.png: holds 5 frames.*big.tif: holds 5 pages/s);
 });
 
 test("labels, infos and tokenizers are judged as their libraries judge them", async () => {

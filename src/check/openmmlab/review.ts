@@ -1,5 +1,7 @@
 import type { Config } from "../../config/config.js";
+import type { ConfigNode } from "../../config/node.js";
 import { type SplitDataset, splitDatasets, type Task, taskOf } from "../../config/openmmlab/splits.js";
+import { InputError } from "../../errors.js";
 import { combined, notChecked, type Review, type ReviewOptions } from "../review.js";
 import { reviewDetection } from "./detection.js";
 import { missingFileFindings } from "./paths.js";
@@ -17,7 +19,21 @@ const REVIEWERS: Record<Task, Reviewer> = {
   }),
 };
 
+const SECTION =
+  /^(?:model|data|optim_wrapper|(?:train|val|test)_(?:dataloader|pipeline|cfg)|(?:log|lr)_config|default_hooks)$/;
+
+/** A script has a `model` too, but it is no dict. Behind a base that was not found, anything may be set. */
+function isOpenMMLab(root: ConfigNode): boolean {
+  const isSection = (node: ConfigNode): boolean =>
+    SECTION.test(node.key) && node.children().some(({ isDict }) => isDict);
+  const isComponent = (node: ConfigNode): boolean => node.each().some(({ type }) => type !== undefined);
+  return !root.get("default_scope").isAbsent || root.children().some((node) => isSection(node) || isComponent(node));
+}
+
 export async function reviewOpenMMLab(config: Config, options: ReviewOptions): Promise<Review> {
+  if (options.readsFiles && !isOpenMMLab(config.root)) {
+    throw new InputError(`${config.file}: is no config that firstfault knows: it sets no model, data or schedule`);
+  }
   const splits = splitDatasets(config.root);
   const task = taskOf(config.root, splits);
   const lacksData = task !== "other" && splits.length === 0;

@@ -21,16 +21,19 @@ async function paletteIn(file: string): Promise<PaletteEntry[]> {
 async function fixMasks(folder: string, { out, palette: paletteFile, map }: MaskFlags): Promise<void> {
   const { mendMasks } = await import("../../dataset/mend/mend.js");
   const { renderDistribution } = await import("../../render/distribution.js");
+  const { someOf } = await import("../../dataset/common.js");
   const palette = paletteFile === undefined ? [] : await paletteIn(paletteFile);
   const status = new StatusLine();
   const onProgress = (done: number, total: number): void =>
     status.update(done * 2 <= total ? "reading masks" : "writing masks", done / total);
-  const { files, distribution } = await mendMasks(folder, { out, palette, map, onProgress }).finally(() =>
-    status.clear(),
+  const except = await (await import("../../check/beside-masks.js")).picturesBesideMasks(folder);
+  const { files, skipped, distribution } = await mendMasks(folder, { out, palette, map, except, onProgress }).finally(
+    () => status.clear(),
   );
   const summary = counted(files, "mask");
   printLines([
     printable(`wrote ${summary} to ${out}; the originals in ${folder} are unchanged`),
+    ...(skipped.length > 0 ? [printable(`not copied, as no masks: ${someOf(skipped, 4)}`)] : []),
     ...renderDistribution({ name: out, summary, distribution }, styleFor(process.stdout)),
   ]);
 }

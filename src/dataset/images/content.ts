@@ -25,7 +25,7 @@ const IMPOSTORS: [string, RegExp][] = [
   ["a web page, not an image", /^\s*<(?:!doctype html|html)/i],
 ];
 
-export const READABLE_EXTENSIONS = new Set(["png", "jpg", "jpeg", "tif", "tiff", "bmp", "npy"]);
+const READABLE_EXTENSIONS = new Set(["png", "jpg", "jpeg", "tif", "tiff", "bmp", "npy"]);
 
 /** The format by content, as Pillow and OpenCV go. Throws Unsupported for others, and Error for what is no image. */
 export function formatOf(path: string, head: Buffer): Mask["format"] {
@@ -40,4 +40,12 @@ export function formatOf(path: string, head: Buffer): Mask["format"] {
   const extension = extensionOf(path);
   if (READABLE_EXTENSIONS.has(extension)) throw new Error("the content is in no known image format");
   throw new Unsupported(extension ? `.${extension} format` : "unknown format");
+}
+
+/** Listed so that they are reported as not checked. */
+const UNREAD_PICTURES = /\.(?:gif|webp|p[bgpn]m|jp2|avif|exr|tga|npz|nii|nii\.gz|mha|mhd|nrrd|dcm|mat|h5|hdf5)$/i;
+
+/** Whether the name is that of an image or an array. */
+export function isPictureName(name: string): boolean {
+  return READABLE_EXTENSIONS.has(extensionOf(name)) || UNREAD_PICTURES.test(name);
 }

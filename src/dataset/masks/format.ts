@@ -1,5 +1,14 @@
-import { counted, shellWord } from "../../text/words.js";
-import { aboutLabels, absentClasses, absentIds, conclusion, mistrain, note, subject, warning } from "../common.js";
+import { counted } from "../../text/words.js";
+import {
+  aboutLabels,
+  absentClasses,
+  absentIds,
+  classCountUnknown,
+  conclusion,
+  mistrain,
+  subject,
+  warning,
+} from "../common.js";
 import type { Conclusion, Format, Judgement } from "../format.js";
 import type { ClassShare, Tally } from "../result.js";
 import type { MaskSpec } from "../spec.js";
@@ -31,12 +40,7 @@ function whiteForeground(spec: MaskSpec, tally: Tally, values: readonly number[]
 
 function classCoverage(spec: MaskSpec, values: readonly number[]): Conclusion[] {
   if (values.length === 0 || spec.multiLabel) return [];
-  if (!spec.classes) {
-    const fix =
-      spec.listing.kind === "bare" ? [`give it: firstfault check ${shellWord(spec.listing.path)} --classes N`] : [];
-    const message = `the class count is unknown, so the values in ${spec.name} were not checked against it`;
-    return [conclusion("class-count-unknown", note(message, ...fix))];
-  }
+  if (!spec.classes) return [classCountUnknown(spec, spec.listing.kind === "bare" ? spec.listing.path : undefined)];
   const learned = new Set(
     values.filter((value) => standingOf(spec, value) === "class").map((value) => labelFor(spec, value)),
   );

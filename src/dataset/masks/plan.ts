@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { statOf } from "../../text/files.js";
 import { filesUnder, requirePath, someOf } from "../common.js";
-import { extensionOf, under, withoutExtension } from "../files.js";
+import { under, withoutExtension } from "../files.js";
 import type { Plan } from "../format.js";
-import { READABLE_EXTENSIONS } from "../images/content.js";
+import { isPictureName } from "../images/content.js";
 import { type ListLine, readList } from "../lists.js";
-import type { BareMasks, MaskSpec, PairedFolders, PairList } from "../spec.js";
+import type { BareFiles, MaskSpec, PairedFolders, PairList } from "../spec.js";
 import type { MaskRecorder } from "./problems.js";
 
 export interface Sample {
@@ -13,13 +13,6 @@ export interface Sample {
   mask?: string;
   /** Said if the mask is missing. */
   hint?: string;
-}
-
-/** Listed so that they are reported as not checked. */
-const UNREAD_MASKS = /\.(?:gif|webp|p[bgpn]m|jp2|avif|exr|tga|npz|nii|nii\.gz|mha|mhd|nrrd|dcm|mat|h5|hdf5)$/i;
-
-export function isMaskName(name: string): boolean {
-  return READABLE_EXTENSIONS.has(extensionOf(name)) || UNREAD_MASKS.test(name);
 }
 
 /** Holds only the names, and makes each sample when it is asked for. */
@@ -32,10 +25,10 @@ function planOf(names: readonly string[], toSample: (name: string) => Sample): P
   };
 }
 
-function planBare(spec: MaskSpec, { path }: BareMasks, record: MaskRecorder): Plan<Sample> {
+function planBare(spec: MaskSpec, { path, only }: BareFiles, record: MaskRecorder): Plan<Sample> {
   if (!requirePath(path, spec, record)) return [];
   if (!statOf(path)?.isDirectory()) return [{ mask: path }];
-  const names = filesUnder(path, record).filter(isMaskName);
+  const names = only ?? filesUnder(path, record).filter(isPictureName);
   if (names.length === 0) record.problem("dataset-empty", path, "no images or arrays");
   return planOf(names, (name) => ({ mask: join(path, name) }));
 }

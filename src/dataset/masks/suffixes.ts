@@ -1,11 +1,11 @@
 import { listFiles } from "../files.js";
+import { isPictureName } from "../images/content.js";
 import type { PairedFolders } from "../spec.js";
-import { isMaskName } from "./plan.js";
 
 export type Suffixes = Pick<PairedFolders, "imageSuffix" | "maskSuffix">;
 
 function imagesUnder(folder: string): string[] {
-  return listFiles(folder, { onUnreadable: () => undefined }).filter(isMaskName);
+  return listFiles(folder, { onUnreadable: () => undefined }).filter(isPictureName);
 }
 
 /** The endings that all names share, shortest first: ".png", "_mask.png". */

@@ -6,11 +6,11 @@ import { fileError, InputError } from "../../errors.js";
 import { statOf } from "../../text/files.js";
 import { counted, grouped } from "../../text/words.js";
 import { failureOf, listFiles, readWhole, withoutExtension } from "../files.js";
+import { isPictureName } from "../images/content.js";
 import { census, type Mask, type Occurrence, paint } from "../images/mask.js";
 import { encodePng } from "../images/png-chunks.js";
 import { readPages } from "../images/read-mask.js";
 import { VOID } from "../masks/labels.js";
-import { isMaskName } from "../masks/plan.js";
 import type { ClassShare, Distribution } from "../result.js";
 import type { PaletteEntry } from "./palette.js";
 import { classesFor, type Mapping, mappingOf, type Unmapped } from "./recolour.js";
@@ -199,7 +199,7 @@ export async function mendMasks(
 ): Promise<Mended> {
   const mapping = mappingOf(palette, map);
   const names = namesIn(folder);
-  const isMask = (name: string): boolean => isMaskName(name) && !except?.has(join(folder, name));
+  const isMask = (name: string): boolean => isPictureName(name) && !except?.has(join(folder, name));
   const jobs = await planJobs(folder, names.filter(isMask), out);
   let done = 0;
   const forEachJob = async (work: (job: Job) => Promise<void>): Promise<void> => {

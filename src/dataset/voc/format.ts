@@ -45,7 +45,7 @@ function plan(spec: VocSpec, record: VocRecorder): Sample[] {
   const hasImages = imageDir !== null && requirePath(imageDir, spec, record);
   const files = stemFile
     ? readList(stemFile, spec, record).map(({ text }) => join(annotations, `${text}.xml`))
-    : filesAt(annotations, (name) => /\.xml$/i.test(name), record);
+    : filesAt(annotations, (name) => /\.xml$/i.test(name), record, spec.only);
   if (!stemFile && files.length === 0) record.problem("dataset-empty", annotations, "no XML files");
   return files.map((annotation) => {
     const stem = withoutExtension(relative(annotations, annotation) || basename(annotation));

@@ -5,6 +5,7 @@ import {
   absentClasses,
   absentIds,
   type CommonProblem,
+  classCountUnknown,
   commonVerdicts,
   conclusion,
   crash,
@@ -136,8 +137,11 @@ function conclusions(spec: YoloSpec, tally: Tally): Conclusion[] {
     return [{ ...conclusion("yolo-no-labels", verdict), needsAllLabels: true }];
   }
   const occurs = (id: number): boolean => countOf(tally, "objects", id) > 0;
-  const found =
-    classes && !spec.singleClass ? absentClasses(spec, absentIds(classes.value, spec.classNames, occurs)) : [];
+  const found = spec.singleClass
+    ? []
+    : classes
+      ? absentClasses(spec, absentIds(classes.value, spec.classNames, occurs))
+      : [classCountUnknown(spec, spec.listing.kind === "labels" ? spec.listing.path : undefined)];
   if (boxes === 0 || polygons === 0) return found;
   const message = `${name} mixes ${counted(polygons, "file")} of polygons with ${boxes} of boxes, so all polygons are discarded`;
   const verdict = warning("data.invalid-values", message, "to train segmentation, give every object a polygon");

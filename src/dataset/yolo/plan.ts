@@ -20,7 +20,7 @@ function isImage(path: string): boolean {
 }
 
 /** Labelling tools leave their list of names among the labels. */
-function isLabel(path: string): boolean {
+export function isLabel(path: string): boolean {
   return path.endsWith(".txt") && !/^(?:classes|labels|readme.*)\.txt$/i.test(basename(path));
 }
 
@@ -60,7 +60,7 @@ export function planSamples(spec: YoloSpec, record: PlanRecorder): Sample[] {
   const { listing } = spec;
   if (listing.kind === "labels") {
     if (!requirePath(listing.path, spec, record)) return [];
-    const labels = filesAt(listing.path, isLabel, record);
+    const labels = filesAt(listing.path, isLabel, record, listing.only);
     if (labels.length === 0) record.problem("dataset-empty", listing.path, "no label files");
     return labels.map((label) => ({ label }));
   }

@@ -1,0 +1,40 @@
+// Which of a folder's text files are labels in a format that firstfault reads.
+import { join } from "node:path";
+import { isLabel } from "../../dataset/yolo/plan.js";
+import { unlessUnreadable } from "../../text/files.js";
+import { HEAD_BYTES, hasCocoLists, headOf, isOtherXml, startsWithYoloRow } from "../contents.js";
+import type { Pile } from "./pile.js";
+import { type Folder, sampleOf } from "./tree.js";
+
+const SAMPLED_FILES = 20;
+/** More JSON files than this are one for each image, which COCO's are not. */
+const MOST_COCO_FILES = 50;
+const SPLIT_LIST = /^(?:train|val|valid|trainval|test)\.txt$/i;
+
+export const isXml = (name: string): boolean => /\.xml$/i.test(name);
+
+/** `areExpected`: the folder is named after labels, so that empty files are labels too. */
+export function sortAnnotations({ path, files }: Folder, areExpected: boolean): Pile[] {
+  const headIn = (name: string): string => unlessUnreadable(() => headOf(join(path, name))) ?? "";
+  // Faulty files must not hide the format, so a third of those that show one is enough.
+  const pileOf = (kind: Pile["kind"], names: string[], fits: (head: string) => boolean): Pile[] => {
+    const heads = sampleOf(names, SAMPLED_FILES)
+      .map(headIn)
+      .filter((head) => head.trim() !== "");
+    const isOfKind = heads.length === 0 ? areExpected : heads.filter(fits).length >= heads.length / 3;
+    return names.length > 0 && isOfKind ? [{ kind, names }] : [];
+  };
+  const isCoco = (name: string): boolean => {
+    const head = headIn(name);
+    if (/"(?:images|annotations|categories)"\s*:\s*\[\s*(?:[{\]]|$)/.test(head)) return true;
+    return head.length > HEAD_BYTES / 2 && /^\s*\{/.test(head) && hasCocoLists(join(path, name)) === true;
+  };
+  const json = files.filter((name) => /\.json$/i.test(name));
+  const texts = files.filter((name) => isLabel(name) && !SPLIT_LIST.test(name));
+  const mayBeCoco = json.length <= MOST_COCO_FILES || sampleOf(json, SAMPLED_FILES).some(isCoco);
+  return [
+    ...(mayBeCoco ? json.filter(isCoco) : []).map((name): Pile => ({ kind: "coco", names: [name] })),
+    ...pileOf("voc", files.filter(isXml), (head) => !isOtherXml(head)),
+    ...pileOf("yolo", texts, startsWithYoloRow),
+  ];
+}

@@ -1,0 +1,198 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import jpeg from "jpeg-js";
+import { describe, expect, test } from "vitest";
+import { check } from "../../src/check/check.js";
+import { blankJpeg, colourPng, greyPng } from "../dataset/support.js";
+import { firstfault } from "../support/cli.js";
+import { folderWith } from "../support/folder.js";
+import { problems } from "./project.js";
+
+const SIDE = 32;
+const drawn = (at) => Array.from({ length: SIDE }, (_, y) => Array.from({ length: SIDE }, (_, x) => at(x, y)));
+const grain = (x, y) => (x * 37 + y * 101 + x * y * 13) % 256;
+const jpegOf = (rows) =>
+  jpeg.encode({ width: SIDE, height: SIDE, data: Buffer.from(rows.flat().flatMap((rgb) => [...rgb, 255])) }, 75).data;
+const ids = (...values) => greyPng(drawn((x) => values[Math.floor((x * values.length) / SIDE)]));
+
+const SCENE = drawn((x, y) => [grain(x, y), grain(y, x), x * 8]);
+const [PHOTO, PNG_PHOTO, SCAN] = [jpegOf(SCENE), colourPng(SCENE), greyPng(drawn(grain))];
+const MASK = ids(0, 1, 2);
+const COLOUR_MASK = colourPng(drawn((x) => [x < 9 ? 128 : 0, 0, 0]));
+const JPEG_MASK = jpegOf(drawn((x, y) => Array(3).fill(x + y < 20 ? 255 : 0)));
+const BOX = "0 .5 .5 .1 .1\n1 .5 .5 .1 .1\n2 .5 .5 .1 .1\n";
+const VOC = `<annotation><size><width>32</width><height>32</height></size><object><name>a</name>
+  <bndbox><xmin>1</xmin><ymin>1</ymin><xmax>9</xmax><ymax>9</ymax></bndbox></object></annotation>`;
+const COCO = JSON.stringify({
+  images: [{ id: 1, file_name: "1.jpg", width: SIDE, height: SIDE }],
+  categories: [{ id: 1, name: "a" }],
+  annotations: [{ id: 1, image_id: 1, category_id: 1, bbox: [0, 0, 9, 9], area: 81 }],
+});
+
+/** Expands {a,b} in each path, and # into three samples. */
+function files(patterns) {
+  const expanded = (path) => {
+    const [group, choices] = /\{(.*?)\}/.exec(path) ?? [];
+    if (group) return choices.split(",").flatMap((choice) => expanded(path.replace(group, choice)));
+    return path.includes("#") ? ["1", "2", "3"].map((number) => path.replaceAll("#", number)) : [path];
+  };
+  return Object.fromEntries(
+    Object.entries(patterns).flatMap(([pattern, content]) => expanded(pattern).map((path) => [path, content])),
+  );
+}
+
+async function checked(patterns, { at = "", ...options } = { classes: 3 }) {
+  const root = folderWith(files(patterns));
+  const result = await check([join(root, at)], options);
+  const short = (path) => path.slice(root.length + 1) || ".";
+  const unread = result.findings.filter(({ rule }) => rule === "files-not-checked");
+  return {
+    ...result,
+    taken: result.subjects.map(({ kind, path }) => `${kind} ${short(path)}`).sort(),
+    unread: unread.flatMap(({ examples }) => examples.map(({ file }) => short(file))).sort(),
+  };
+}
+
+const CLEAN = {
+  "class folders": [{ "{train,val}/{cat,dog}/#.jpg": PHOTO }, ["images train", "images val"], 0],
+  "class folders of grey scans": [{ "{normal,pneumonia}/#.png": SCAN }, ["images ."], 0],
+  "class folders of drawings": [{ "{circle,square}/#.png": COLOUR_MASK }, ["images ."], 0],
+  "class folders of one colour each": [{ "{red,blue}/#.jpg": blankJpeg(8, 8) }, ["images ."], 0],
+  "classes that are called mask": [{ "{mask,no_mask}/#.jpg": PHOTO }, ["images ."], 0],
+  "splits above images and masks": [
+    { "{train,val}/images/#.jpg": PHOTO, "{train,val}/masks/#.png": MASK },
+    ["images train/images", "images val/images", "masks train/masks", "masks val/masks"],
+    6,
+  ],
+  "splits below images and masks": [
+    { "img_dir/{train,val}/#.png": COLOUR_MASK, "ann_dir/{train,val}/#.png": MASK },
+    ["images img_dir", "masks ann_dir"],
+    6,
+  ],
+  "a folder for each sample": [{ "#/images/a.png": PNG_PHOTO, "#/masks/a.png": MASK }, ["images .", "masks ."], 3],
+  "folders whose names say nothing": [{ "a/#.png": PNG_PHOTO, "b/#.png": MASK }, ["images a", "masks b"], 3],
+  "one image beside its mask": [{ "x.png": COLOUR_MASK, "x_mask.png": MASK }, ["images .", "masks ."], 1],
+  "masks with a prefix": [{ "img#.png": SCAN, "gt#.png": MASK }, ["images .", "masks ."], 3],
+  "masks with a suffix of their own": [{ "#_sat.png": PNG_PHOTO, "#_1stHO.png": MASK }, ["images .", "masks ."], 3],
+  "masks with another extension": [{ "#.jpg": PHOTO, "#.png": MASK }, ["images .", "masks ."], 3],
+  "pairs within class folders": [
+    { "{benign,malignant}/a (#).png": PNG_PHOTO, "{benign,malignant}/a (#)_mask.png": MASK },
+    ["images .", "masks ."],
+    6,
+  ],
+  "Roboflow's COCO": [
+    { "{train,valid}/#.jpg": PHOTO, "{train,valid}/_annotations.coco.json": COCO },
+    ["coco train/_annotations.coco.json", "coco valid/_annotations.coco.json", "images ."],
+    0,
+  ],
+  "YOLO without a config": [
+    { "train/images/#.jpg": PHOTO, "train/labels/#.txt": BOX },
+    ["images train/images", "yolo train/labels"],
+    0,
+  ],
+  VOC: [
+    {
+      "JPEGImages/#.jpg": PHOTO,
+      "Annotations/#.xml": VOC,
+      "SegmentationClass/#.png": MASK,
+      "SegmentationObject/#.png": ids(0, 9),
+      "ImageSets/Main/a_train.txt": "2007 -1\n",
+    },
+    ["images JPEGImages", "masks SegmentationClass", "voc Annotations"],
+    3,
+  ],
+  Cityscapes: [
+    {
+      "leftImg8bit/train/ulm/ulm_#_leftImg8bit.png": PNG_PHOTO,
+      "gtFine/train/ulm/ulm_#_gtFine_color.png": COLOUR_MASK,
+      "gtFine/train/ulm/ulm_#_gtFine_{labelIds,instanceIds}.png": ids(7, 26),
+      "gtFine/train/ulm/ulm_#_gtFine_labelTrainIds.png": MASK,
+    },
+    ["images leftImg8bit", "masks gtFine/train/ulm"],
+    3,
+  ],
+  "colour copies beside the masks": [{ "masks/#.png": MASK, "masks_rgb/#.png": COLOUR_MASK }, ["masks masks"], 3],
+};
+
+describe.each([{ classes: 3 }, {}])("clean data with %j", (options) => {
+  test.each(Object.entries(CLEAN))("%s", async (_, [patterns, taken, masks]) => {
+    const result = await checked(patterns, options);
+    expect([problems(result), result.nothingChecked]).toEqual([[], false]);
+    expect([result.taken, result.masks?.files ?? 0]).toEqual([taken, masks]);
+  });
+});
+
+const OUT_OF_RANGE = "error mask-value-out-of-range";
+
+test.each([
+  ["a split beside the masks", { "masks/#.png": MASK, "val/masks/#.png": ids(0, 9) }, OUT_OF_RANGE],
+  ["a test split", { "train/masks/#.png": MASK, "test/masks/#.png": ids(0, 9) }, OUT_OF_RANGE],
+  ["a mask beside its image", { "#.jpg": PHOTO, "#_mask.png": ids(0, 1, 2, 9) }, OUT_OF_RANGE],
+  ["masks beside boxes", { "a.json": COCO, "stuff/#.png": ids(0, 1, 2, 9) }, OUT_OF_RANGE],
+  ["masks in folders of sequences", { "{bear,swan}/#.png": ids(0, 1, 2, 9) }, OUT_OF_RANGE],
+  ["colour masks in a folder of any name", { "out/#.png": COLOUR_MASK }, "error mask-has-channels"],
+  ["colour masks beside their images", { "#.jpg": PHOTO, "#_mask.png": COLOUR_MASK }, "error mask-has-channels"],
+  ["colour masks in sequences", { "masks/{a,b}/#.png": COLOUR_MASK }, "error mask-has-channels"],
+  ["one colour mask among others", { "#.png": MASK, "more/x.png": COLOUR_MASK }, "error mask-has-channels"],
+  ["JPEG masks in a folder of any name", { "out/#.jpg": JPEG_MASK }, "error mask-is-jpeg"],
+  ["JPEG masks beside scans", { "scans/#.jpg": PHOTO, "masks/#.jpg": JPEG_MASK }, "error mask-is-jpeg"],
+  ["a photograph that is cut short", { "{a,b}/#.jpg": PHOTO, "b/4.jpg": PHOTO.subarray(0, -9) }, "error image-damaged"],
+])("finds the fault in %s", async (_, patterns, expected) => {
+  expect(problems(await checked(patterns))).toContain(expected);
+});
+
+test("a class that only validation lacks is no warning", async () => {
+  expect(problems(await checked({ "train/masks/#.png": MASK, "val/masks/#.png": ids(0, 1) }))).toEqual([]);
+});
+
+test("whatever is not read is listed, except paperwork", async () => {
+  const patterns = { "masks/#.png": MASK, "depth/a.png": SCAN, "boxes/#.csv": "a", "more/{a,b}#.json": "{}" };
+  const { unread } = await checked({ ...patterns, "README.md": "a" });
+  expect(unread).toEqual(["boxes/1.csv", "boxes/2.csv", "boxes/3.csv", "depth/a.png", "more"]);
+  const { status, stdout } = firstfault(["check", ".", "--classes", "3"], { cwd: folderWith(files(patterns)) });
+  expect([status, stdout]).toEqual([0, expect.stringMatching(/depth\/a\.png.*no problems in what could be checked/s)]);
+});
+
+test("a dataset's own config is followed, and what it leaves out is listed", async () => {
+  const { taken, unread } = await checked({
+    "data.yaml": "train: train/images\nval: val/images\nnames: [a, b, c]\n",
+    "{train,val,extra}/images/a.jpg": PHOTO,
+    "{train,val,extra}/labels/a.txt": BOX,
+  });
+  expect([taken, unread]).toEqual([["config data.yaml"], ["extra/images/a.jpg", "extra/labels/a.txt"]]);
+});
+
+test("YOLO labels without a class count say so", async () => {
+  expect((await checked({ "#.txt": BOX }, {})).findings).toMatchObject([{ rule: "class-count-unknown" }]);
+});
+
+test.each([
+  ["masks in an unread format", { "images/#.jpg": PHOTO, "masks/#.gif": "GIF89a" }, "labels-not-checked"],
+  ["labels of another format", { "image_2/#.jpg": PHOTO, "label_2/#.txt": "Car 0.0 0 1.5 3" }, "files-not-checked"],
+  ["photographs where labels were expected", { "#.jpg": PHOTO }, "not-checked"],
+  ["weights in an unread format", { "model.ckpt": "neither a zip nor a pickle" }, "checkpoint-values-unread"],
+])("%s: nothing could be checked, and exit 2", (_, patterns, rule) => {
+  const cwd = folderWith(files(patterns));
+  const { status, json } = firstfault(["check", ".", "--classes", "3", "--json"], { cwd });
+  expect([status, json().nothingChecked]).toEqual([2, true]);
+  expect(json().findings.map((finding) => finding.rule)).toContain(rule);
+});
+
+test("fix masks leaves out the photographs beside the masks, and says so", () => {
+  const cwd = folderWith(files({ "d/a#.png": SCAN, "d/a#_mask.png": ids(0, 255) }));
+  const { status, stdout } = firstfault(["fix", "masks", "d", "--out", "new", "--map", "255=1"], { cwd });
+  expect([status, stdout]).toEqual([0, expect.stringContaining("not copied, as no masks: a1.png, a2.png and a3.png")]);
+  expect(readdirSync(join(cwd, "new"))).toEqual(["a1_mask.png", "a2_mask.png", "a3_mask.png"]);
+});
+
+test("with --classes 1, the advice leads to a pass", () => {
+  const cwd = folderWith(files({ "m/#.png": ids(0, 255), "three/#.png": MASK }));
+  const run = (...args) => firstfault(args, { cwd });
+  expect(run("check", "m", "--classes", "1").stdout).toContain("--map 255=1");
+  run("fix", "masks", "m", "--out", "new", "--map", "255=1");
+  expect(run("check", "new", "--classes", "1")).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("no problems found"),
+  });
+  expect(run("check", "three", "--classes", "1").stdout).toMatch(/\(2\); --classes is 1, for the\s+labels 0 and 1/);
+});
