@@ -191,6 +191,7 @@ describe.each(["torch", "mmseg"] as const)("with the PyTorch of the %s environme
       mask: expect.stringMatching(/label 255 .*ignore_index is 0/),
       index: expect.stringMatching(/index 10 is outside \[0, 10\)/),
       nan: expect.stringMatching(/head.0 \(Linear\) is the first module to output NaN, and its weights hold NaN/),
+      export: expect.stringContaining("is the first module to output NaN"),
       sitecustomize: "the cluster",
     });
   });

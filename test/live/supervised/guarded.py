@@ -1,15 +1,18 @@
 """Prints, as JSON, what each use of PyTorch raises, or "fine"."""
 
 import importlib.util
+import inspect
 import json
 import sys
 from typing import Callable
+from unittest.mock import patch
 
 # Libraries probe for PyTorch like this before anybody imports it.
 importlib.util.find_spec("torch")
 
 import torch
 from torch import nn
+from torch.fx.experimental.proxy_tensor import make_fx
 from torch.nn.functional import cross_entropy, nll_loss
 
 logits, labels = torch.randn(4, 3), torch.tensor([0, 1, 2, 1])
@@ -32,6 +35,23 @@ def with_nan_weights() -> None:
     model(labels, labels)
 
 
+def exported_and_then_nan() -> None:
+    strictly = {"strict": True} if "strict" in inspect.signature(torch.export.export).parameters else {}
+    torch.export.export(Tagger(), (labels, labels), **strictly)
+    with_nan_weights()
+
+
+def traced_without_checks() -> None:
+    code = make_fx(Tagger())(labels, labels).code
+    assert "isnan" not in code and "clamp" not in code, code
+
+
+def captured() -> None:
+    """There may be no GPU, so only PyTorch's answer says that a CUDA graph is being captured."""
+    with patch("torch.cuda.is_initialized", lambda: True), patch("torch.cuda.is_current_stream_capturing", lambda: True):
+        nn.ReLU()(torch.tensor([float("nan")]))
+
+
 USES: dict[str, Callable[[], object]] = {
     "label": lambda: cross_entropy(logits, torch.tensor([0, 7, 1, 9])),
     "negative label": lambda: nll_loss(input=logits, target=torch.tensor([0, -1, 1, 1])),
@@ -48,6 +68,10 @@ USES: dict[str, Callable[[], object]] = {
     "script": lambda: torch.jit.script(Tagger())(labels, labels),
     "trace": lambda: torch.jit.trace(Tagger(), (labels, labels))(labels, labels),
     "fx": lambda: torch.fx.symbolic_trace(Tagger())(labels, labels),
+    "export": exported_and_then_nan,
+    "dynamo's export": lambda: importlib.import_module("torch._dynamo").export(Tagger())(labels, labels),
+    "make_fx": traced_without_checks,
+    "capture": captured,
     "vmap": lambda: torch.vmap(cross_entropy)(logits, labels),
     "compile": lambda: torch.compile(Tagger(), backend="aot_eager", fullgraph=True)(labels, labels).backward(),
 }
