@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 
 // The order of docs/architecture.md: a folder imports only from those before it.
 const LAYERS =
-  `errors.ts assets.ts address-space.ts jobs.ts causes text redact python config dataset checkpoint environment slurm check runs
+  `errors.ts assets.ts address-space.ts jobs.ts causes text redact python config dataset frameworks checkpoint environment slurm check runs
   sources scan logs signatures diagnose report render supervise mcp cli index.ts`.split(/\s+/);
 
 const layerOf = (path) => LAYERS.indexOf(normalize(path).split(sep)[0].replace(/\.js$/, ".ts"));

@@ -4,9 +4,9 @@ import { findings as judge, scan } from "../dataset/index.js";
 import { type DatasetResult, type MaskTotals, type ScanOptions, type Tally, totalMasks } from "../dataset/result.js";
 import type { DatasetSpec } from "../dataset/spec.js";
 import { timesSeen } from "../dataset/tally.js";
+import { type Hazard, type Review, TOO_FEW_CLASSES } from "../frameworks/review.js";
 import { grouped } from "../text/words.js";
 import { type CheckpointSummary, type Plan, type PlanOptions, planCheck } from "./plan.js";
-import { type Hazard, type Review, TOO_FEW_CLASSES } from "./review.js";
 import type { Subject } from "./subject.js";
 import { isAboutUnchecked } from "./unread.js";
 

@@ -11,7 +11,7 @@ import {
 } from "../checkpoint/index.js";
 import { isFile, isFolder } from "../config/source.js";
 import type { DatasetSpec } from "../dataset/spec.js";
-import type { Resumption } from "./openmmlab/resume.js";
+import type { Resumption } from "../frameworks/framework.js";
 
 export interface CheckedCheckpoints {
   findings: Finding[];

@@ -7,11 +7,12 @@ import { binaryIfOne } from "../dataset/masks/labels.js";
 import { DEFAULT_EXAMPLES } from "../dataset/result.js";
 import type { DatasetSpec, Setting } from "../dataset/spec.js";
 import { InputError } from "../errors.js";
+import type { Resumption } from "../frameworks/framework.js";
+import { readerOf } from "../frameworks/registry.js";
+import { combined, NOT_CHECKED, type Review } from "../frameworks/review.js";
 import { redactData } from "../redact/data.js";
 import { bareSpec, filesNamedBy, filesOf } from "./bare-specs.js";
 import { checkCheckpoints, withSavedEmbedding } from "./checkpoints.js";
-import type { Resumption } from "./openmmlab/resume.js";
-import { combined, NOT_CHECKED, type Review } from "./review.js";
 import type { Part, Subject } from "./subject.js";
 import { findAt } from "./subjects.js";
 import { type Unread, unreadFindings } from "./unread.js";
@@ -67,17 +68,16 @@ function emptyFileFinding(file: string): Finding {
 }
 
 async function planConfig(path: string, options: PlanOptions): Promise<Planned> {
-  const [{ loadConfig }, { reviewConfig }, { resumptionOf }, { redactorOfConfigs }] = await Promise.all([
-    import("../config/load.js"),
+  const [{ loadConfig }, { reviewConfig }, { redactorOfConfigs }] = await Promise.all([
+    import("../frameworks/load-config.js"),
     import("./review-config.js"),
-    import("./openmmlab/resume.js"),
     import("../config/secrets.js"),
   ]);
   try {
     const config = await loadConfig(path, options);
     const review = await reviewConfig(config, { readsFiles: true, maxLength: options.maxLength });
     const quoting = redactData({ findings: review.findings, hazards: review.hazards }, redactorOfConfigs(config));
-    return { ...review, ...quoting, resumption: config.format === "openmmlab" ? resumptionOf(config.root) : undefined };
+    return { ...review, ...quoting, resumption: await readerOf(config).resumption?.(config) };
   } catch (error) {
     if (error instanceof ConfigError) return { findings: [error.finding] };
     throw error;

@@ -1,24 +1,14 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Finding } from "../causes/finding.js";
-import type { Config, ConfigFormat } from "../config/config.js";
+import type { Config } from "../config/config.js";
 import type { ConfigNode } from "../config/node.js";
 import { ancestorsOf } from "../config/packages.js";
 import { unknownsOf } from "../config/values.js";
 import type { DatasetSpec } from "../dataset/spec.js";
+import { readerOf } from "../frameworks/registry.js";
+import { combined, keyOf, problem, type Review, type ReviewOptions } from "../frameworks/review.js";
 import { counted, shellWord } from "../text/words.js";
-import { reviewHuggingFace } from "./huggingface.js";
-import { reviewOpenMMLab } from "./openmmlab/review.js";
-import { reviewPaddleSeg } from "./paddleseg.js";
-import { combined, keyOf, problem, type Review, type ReviewOptions } from "./review.js";
-import { reviewUltralytics } from "./ultralytics.js";
-
-const REVIEWERS: Record<ConfigFormat, (config: Config, options: ReviewOptions) => Review | Promise<Review>> = {
-  openmmlab: reviewOpenMMLab,
-  paddleseg: reviewPaddleSeg,
-  ultralytics: reviewUltralytics,
-  huggingface: reviewHuggingFace,
-};
 
 function unknownFindings({ root }: Config): Finding[] {
   const unknowns = unknownsOf(root);
@@ -40,11 +30,11 @@ const TAKES_A_COUNT =
   /^(?:(?:model|data|(?:train|val)_data\w+)\.(?:.*\.)?)?(?:num_classes|ignore_index|batch_size|samples_per_gpu|vocab_size)$/;
 
 /** Quotes, or '{{$VARIABLE:3}}', make a count a string, which no framework converts. */
-function quotedCountFindings({ root, format }: Config): Finding[] {
-  // At the top level of a Python config such a name is only a variable, which the file may convert itself.
+function quotedCountFindings(config: Config): Finding[] {
+  const { hasVariables } = readerOf(config);
   const isSetting = (node: ConfigNode): boolean =>
-    TAKES_A_COUNT.test(node.key) && (format !== "openmmlab" || node.path.length > 1);
-  const at = [...root.walk()].filter((node) => /^\d+$/.test(node.text() ?? "") && isSetting(node));
+    TAKES_A_COUNT.test(node.key) && (!hasVariables || node.path.length > 1);
+  const at = [...config.root.walk()].filter((node) => /^\d+$/.test(node.text() ?? "") && isSetting(node));
   if (!at[0]) return [];
   const message = `${keyOf(at[0])} is the text '${at[0].text()}', not a number`;
   return [problem({ rule: "number-read-as-text", severity: "error", message, at, fix: "remove the quotes" })];
@@ -88,7 +78,7 @@ function distinct(specs: readonly DatasetSpec[]): DatasetSpec[] {
 
 /** The checks on a config itself, and the datasets that it names. Nothing is scanned yet. */
 export async function reviewConfig(config: Config, options: ReviewOptions): Promise<Review> {
-  const review = await REVIEWERS[config.format](config, options);
+  const review = await readerOf(config).review(config, options);
   const specs = distinct(review.specs);
   const onThisMachine = options.readsFiles ? [...workingFolderFindings(config, specs), ...unknownFindings(config)] : [];
   return combined([

@@ -3,15 +3,17 @@ import { statSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { isCheckpoint, listCheckpoints } from "../checkpoint/index.js";
 import { isPart } from "../checkpoint/names.js";
-import { isFile } from "../config/source.js";
 import { someOf } from "../dataset/common.js";
 import { isPictureName } from "../dataset/images/content.js";
 import { fileError, InputError } from "../errors.js";
+import { CONFIG_READERS, readerRecognising } from "../frameworks/registry.js";
+import { unlessUnreadable } from "../text/files.js";
 import { headOf, isOtherXml, isScript, rootElementOf, startsWithYoloRow } from "./contents.js";
 import { jsonKind } from "./json-subject.js";
 import { sortPictures } from "./layout/pictures.js";
 import { contextAt, surveyFolder } from "./layout/survey.js";
 import { countFiles, readTree } from "./layout/tree.js";
+import { isModelEntry, modelIn, weightsBeside } from "./model-folders.js";
 import type { Part, Subject } from "./subject.js";
 import type { Unread } from "./unread.js";
 
@@ -21,28 +23,11 @@ export interface Found {
   unread: Unread[];
 }
 
-/** The files beside a model's weights that its config and its tokenizer stand for. */
-const MODEL_SETTINGS = /\.(?:json|txt|model|jinja|tiktoken|py)$/;
-const TOKENIZER_FILE = /^(?:tokenizer(?:_config)?|vocab)\.json$/;
-const CONFIG_KEY = /^(?:_base_|train_dataset|train_dataloader|train|names|nc)[ \t]*:/m;
-const DATA_YAML = /^(?:data|dataset)\.ya?ml$/;
-
-function isModelFolder(folder: string): boolean {
-  const config = join(folder, "config.json");
-  return isFile(config) && /"(?:model_type|architectures)"/.test(headOf(config));
-}
-
-/** A Hugging Face model is checked whole, whether its folder, its config or its tokenizer was named. */
-function modelSubjects(config: string, folder: string): Subject[] {
-  const hasWeights = isModelFolder(folder) && listCheckpoints(folder).length > 0;
-  return [{ kind: "config", path: config }, ...(hasWeights ? [{ kind: "checkpoint", path: folder } as const] : [])];
-}
-
 /** Such as a playbook, or the manifests of Kubernetes. Every config that firstfault knows is one mapping. */
 function refuseOtherYaml(path: string): void {
   const body = headOf(path).replace(/^(?:[ \t]*(?:#.*)?\n|---[ \t]*\n){0,999}/, "");
   const reason = /^-\s/.test(body) ? "a list" : /^---\s+\w/m.test(body) ? "several documents" : undefined;
-  if (reason && !CONFIG_KEY.test(body))
+  if (reason && !readerRecognising(path, body))
     throw new InputError(`${path}: is no config that firstfault knows: it holds ${reason}`);
 }
 
@@ -79,30 +64,31 @@ async function fileSubjects(path: string, size: number, expectsLabels: boolean):
   const [name, folder] = [basename(path), dirname(path)];
   if (isCheckpoint(path)) return [{ kind: "checkpoint", path }];
   if (size === 0) return [{ kind: "empty", path }];
-  if (TOKENIZER_FILE.test(name)) return modelSubjects(folder, folder);
+  if (isModelEntry(path)) return [{ kind: "config", path: folder }, ...weightsBeside(path)];
   if (/info.*\.pkl$/i.test(name)) return [{ kind: "points", path }];
   if (isPictureName(name)) return [await pictureSubject(path, expectsLabels)];
-  const subject = textSubject(path);
-  return subject.kind === "config" && name === "config.json" ? modelSubjects(path, folder) : [subject];
+  return [textSubject(path), ...weightsBeside(path)];
+}
+
+function isDataConfig(file: string): boolean {
+  const reader = CONFIG_READERS.find(({ nameInDataset }) => nameInDataset?.test(basename(file)));
+  return reader?.recognises(file, unlessUnreadable(() => headOf(file)) ?? "") === true;
 }
 
 async function findInFolder(path: string, expectsLabels: boolean): Promise<Found> {
   const tree = readTree(path);
-  const isModel = isModelFolder(path);
+  const model = modelIn(path);
   // Looking for checkpoints takes long among many files, so it waits for a sign of one.
   const mayHoldSaves = countFiles(tree.root, isPart) > 0 || countFiles(tree.root, isPictureName) === 0;
   const hasSaves = mayHoldSaves && listCheckpoints(path, { withCompanions: true }).length > 0;
-  const survey = await surveyFolder(tree, { expectsLabels, isWorkFolder: isModel || hasSaves });
-  const isDataConfig = (file: string): boolean => DATA_YAML.test(basename(file)) && CONFIG_KEY.test(headOf(file));
-  const configs = isModel ? [path] : survey.rest.filter(isDataConfig);
+  const survey = await surveyFolder(tree, { expectsLabels, isWorkFolder: model !== undefined || hasSaves });
+  const configs = model ? [path] : survey.rest.filter(isDataConfig);
   const parts: Part[] = [
     ...configs.map((config) => ({ kind: "config", path: config }) as const),
     ...survey.parts,
     ...(hasSaves ? [{ kind: "checkpoint", path } as const] : []),
   ];
-  const rest = survey.rest.filter(
-    (file) => !(isModel && join(path, basename(file)) === file && MODEL_SETTINGS.test(file)),
-  );
+  const rest = survey.rest.filter((file) => !(model?.settings.test(file) && join(path, basename(file)) === file));
   if (parts.length === 0) {
     const left = [...survey.others, ...rest, ...tree.closed.map((folder) => folder.path)];
     const unread = left.length > 0 ? `; not read: ${someOf(left, 4)}` : "";

@@ -1,17 +1,7 @@
-import type { Example, Finding } from "../causes/finding.js";
+import type { Finding } from "../causes/finding.js";
+import type { ExpectedHead } from "../frameworks/framework.js";
 import { counted } from "../text/words.js";
 import type { Checkpoint } from "./report.js";
-
-/** The last layer of a head, as a config describes it. */
-export interface ExpectedHead {
-  /** How the name of its weight or bias ends, such as "decode_head.conv_seg.weight". */
-  tensor: string;
-  /** The length of that tensor's first axis. */
-  outputs: number;
-  /** What decides that length, such as "model.decode_head.num_classes is 9". */
-  because: string;
-  at?: Example;
-}
 
 /** For a run that resumes. Loading only the weights into a head of another size is ordinary fine-tuning. */
 export function headsThatDoNotFit({ path, tensors }: Checkpoint, heads: readonly ExpectedHead[]): Finding[] {

@@ -1,5 +1,5 @@
 export { checkCheckpoint } from "./check.js";
-export { type ExpectedHead, headsThatDoNotFit } from "./heads.js";
+export { headsThatDoNotFit } from "./heads.js";
 export { listCheckpoints, newestFirst } from "./listing.js";
 export { isCheckpoint } from "./names.js";
 export { findNewestSound, type NewestSound } from "./newest.js";

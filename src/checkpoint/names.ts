@@ -3,6 +3,8 @@ import { readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { isFolder } from "../config/source.js";
 import { fileError } from "../errors.js";
+import type { CheckpointLayout } from "../frameworks/framework.js";
+import { CHECKPOINT_LAYOUTS } from "../frameworks/registry.js";
 import { withFileSource } from "../text/byte-source.js";
 import { HEAD_BYTES, impostorIn, isUnmistakable } from "./signature.js";
 
@@ -12,9 +14,6 @@ const CHECKPOINT_FILE =
 export const SHARD_INDEX = /\.(?:safetensors|bin|pdparams)\.index(?:\.\w+)?\.json$/i;
 export const WEIGHTS =
   /^(?:model|model_state|pytorch_model|diffusion_pytorch_model|adapter_model)(?:\.[a-z]\w*)?(?:-\d+-of-\d+)?\.(?:safetensors|bin|pdparams)$/;
-const DISTRIBUTED_PART = /\.distcp$|_(?:model|optim)_states\.pt$/;
-/** Folders that a trainer makes for one checkpoint before it writes into them. */
-const TRAINER_FOLDER = /^(?:checkpoint-|iter_|global_step)\d+$/;
 const STEP_FOLDER = /(?:checkpoint|ckpt|iter|step|epoch)[-_=]?\d+(?:\.ckpt)?$|^\d+$/i;
 
 /** The visible entries of a folder, in natural order. Links are followed; one that leads nowhere counts as a file. */
@@ -40,7 +39,13 @@ export function isCheckpointName(name: string): boolean {
   return CHECKPOINT_FILE.test(name) || SHARD_INDEX.test(name);
 }
 
-export const isPart = (name: string): boolean => isCheckpointName(name) || DISTRIBUTED_PART.test(name);
+/** Whether the file makes its folder one checkpoint. */
+const isMarker = (name: string): boolean =>
+  name.endsWith(".distcp") || CHECKPOINT_LAYOUTS.some(({ markers }) => markers?.test(name));
+const layoutNamed = (folder: string): CheckpointLayout | undefined =>
+  CHECKPOINT_LAYOUTS.find(({ folderName }) => folderName.test(folder));
+
+export const isPart = (name: string): boolean => isCheckpointName(name) || isMarker(name);
 
 function holdsSeries(names: readonly string[]): boolean {
   const counts = names.flatMap((name) => /(?:checkpoint|ckpt|iter|step|epoch)[-_=]?(\d+)/i.exec(name)?.[1] ?? []);
@@ -50,22 +55,20 @@ function holdsSeries(names: readonly string[]): boolean {
 /** Whether the folder is one checkpoint, rather than a place that holds several or none. */
 export function isCheckpointFolder(folder: string): boolean {
   const name = basename(folder);
-  if (TRAINER_FOLDER.test(name) && !name.startsWith("iter_")) return true;
+  const layout = layoutNamed(name);
+  if (layout && !layout.isNameAmbiguous) return true;
   const { files, folders } = entriesOf(folder);
   // A run's folder may be named after its length, or hold the final weights beside its checkpoints.
   if (holdsSeries([...files.filter(isCheckpointName), ...folders])) return false;
   if (STEP_FOLDER.test(name)) {
-    const isUnwritten = TRAINER_FOLDER.test(name) && files.length + folders.length === 0;
+    const isUnwritten = layout !== undefined && files.length + folders.length === 0;
     const holdsParts = (inner: string): boolean => entriesOf(join(folder, inner)).files.some(isPart);
     // A numbered folder is as often a run, with checkpoints of its own.
     if (!/^\d+$/.test(name)) return isUnwritten || files.some(isPart) || folders.some(holdsParts);
   }
   // A trainer's output folder holds the final weights beside its checkpoints.
-  if (folders.some((inner) => TRAINER_FOLDER.test(inner))) return false;
-  return files.some(
-    (file) =>
-      file === "model_index.json" || WEIGHTS.test(file) || SHARD_INDEX.test(file) || DISTRIBUTED_PART.test(file),
-  );
+  if (folders.some(layoutNamed)) return false;
+  return files.some((file) => WEIGHTS.test(file) || SHARD_INDEX.test(file) || isMarker(file));
 }
 
 /** Whether `checkCheckpoint` is the check for this file or folder. It reads one listing or the first kilobyte. */

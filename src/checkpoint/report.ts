@@ -1,8 +1,7 @@
 import type { Finding } from "../causes/finding.js";
-import type { FileFormat } from "./contents.js";
 
-export type CheckpointFormat =
-  FileFormat | "sharded" | "huggingface" | "deepspeed" | "torch-distributed" | "folder" | "unknown";
+/** A file's format; "sharded", "torch-distributed", "folder" or "unknown"; or that of a framework's layout. */
+export type CheckpointFormat = string;
 
 /** What a checkpoint holds, as far as it could be read. */
 export interface Checkpoint {

@@ -4,11 +4,9 @@ import type { Origin } from "../python/values.js";
 import { withoutOwnSecrets } from "../redact/data.js";
 import type { ConfigNode } from "./node.js";
 
-/** Whose rules put the files together. Det3D's configs follow OpenMMLab's, without bases. */
-export type ConfigFormat = "openmmlab" | "paddleseg" | "ultralytics" | "huggingface";
-
 export interface Config {
-  format: ConfigFormat;
+  /** The id of the framework whose rules put the files together. */
+  format: string;
   /** The file that was named, or the log that holds the dump. */
   file: string;
   root: ConfigNode;

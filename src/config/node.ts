@@ -37,7 +37,7 @@ export class ConfigNode {
     return this.value instanceof Dict;
   }
 
-  /** The registered name in `type`, without its scope or module: "mmseg.PSPHead" and the class itself are PSPHead. */
+  /** The registered name in `type`, without its scope or module: "scope.PSPHead" and the class itself are PSPHead. */
   get type(): string | undefined {
     const { value } = this.get("type");
     const name = value instanceof Imported ? value.name : value;

@@ -2,7 +2,7 @@
 import { Dict, List, type Slot } from "../python/values.js";
 import type { Config } from "./config.js";
 import { type ConfigNode, rootNode } from "./node.js";
-import { OPTIONS_ORIGIN } from "./openmmlab/options.js";
+import { OPTIONS_ORIGIN } from "./options.js";
 import { toJson } from "./values.js";
 
 export interface Difference {

@@ -4,11 +4,11 @@ import type { Certainty, Evidence, Phase } from "../causes/evidence.js";
 import type { Finding } from "../causes/finding.js";
 import type { CauseId } from "../causes/ids.js";
 import type { Conclusion } from "../check/check.js";
-import { NOT_CHECKED, TOO_FEW_CLASSES } from "../check/review.js";
 import type { Config } from "../config/config.js";
-import { builtinDataset } from "../config/openmmlab/builtin-datasets.js";
-import { splitDatasets } from "../config/openmmlab/splits.js";
 import type { DatasetResult } from "../dataset/result.js";
+import { builtinDataset } from "../frameworks/openmmlab/config/builtin-datasets.js";
+import { splitDatasets } from "../frameworks/openmmlab/config/splits.js";
+import { NOT_CHECKED, TOO_FEW_CLASSES } from "../frameworks/review.js";
 import { counted, listed } from "../text/words.js";
 
 export interface Fault {

@@ -2,11 +2,8 @@
 import type { Evidence } from "../causes/evidence.js";
 import type { Finding } from "../causes/finding.js";
 import type { CauseId } from "../causes/ids.js";
-import { FILE_MISSING } from "../check/openmmlab/paths.js";
-import { NOT_CHECKED, type Review } from "../check/review.js";
 import { findsData, reviewConfig } from "../check/review-config.js";
 import { type Config, ConfigError, placeOf } from "../config/config.js";
-import { loadDump } from "../config/dump.js";
 import type { ConfigNode } from "../config/node.js";
 import { type Difference, overlay } from "../config/overlay.js";
 import { redactorOfConfigs } from "../config/secrets.js";
@@ -14,6 +11,8 @@ import { toText } from "../config/values.js";
 import type { DatasetResult } from "../dataset/result.js";
 import type { DatasetSpec } from "../dataset/spec.js";
 import { InputError } from "../errors.js";
+import { loadDump } from "../frameworks/load-dump.js";
+import { FILE_MISSING, NOT_CHECKED, type Review } from "../frameworks/review.js";
 import type { ConfigDump } from "../logs/dumps/config.js";
 import { redactData } from "../redact/data.js";
 import { clipped, counted, shellWord } from "../text/words.js";
@@ -221,7 +220,7 @@ export async function prove(request: ProofRequest): Promise<Proof> {
   const { dump, configFile, cfgOptions } = request;
   if (configFile === undefined) return proveFromLog(request);
   const logged = dump && (await loadDump(dump));
-  const { loadConfig } = await import("../config/load.js");
+  const { loadConfig } = await import("../frameworks/load-config.js");
   try {
     return await proveFromFiles(request, await loadConfig(configFile, { cfgOptions }), logged);
   } catch (error) {

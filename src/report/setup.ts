@@ -1,10 +1,10 @@
 // How the run was set up: its command, its environment and its config.
 import { normalize } from "node:path";
 import { placeOf } from "../config/config.js";
-import { configRows } from "../config/summary.js";
 import type { Analysis } from "../diagnose/analyse.js";
 import type { Basis } from "../diagnose/proof.js";
 import { environmentRows } from "../environment/rows.js";
+import { configRows } from "../frameworks/config-summary.js";
 import { type Part, readRunFolder, runFolderOf } from "../runs/read.js";
 import { shellWord } from "../text/words.js";
 import type { PlacedCommand } from "./command.js";

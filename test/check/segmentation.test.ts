@@ -1,8 +1,8 @@
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { check } from "../../src/check/check.js";
-import { paletteFromConfig } from "../../src/check/palette.js";
 import { planCheck } from "../../src/check/plan.js";
+import { paletteFromConfig } from "../../src/frameworks/load-config.js";
 import { blankPng } from "../dataset/support.js";
 import { png, problems, segmentationProject } from "./project.js";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { loadDump } from "../../src/config/dump.js";
-import { configRows, flattenDump } from "../../src/config/summary.js";
+import { configRows, flattenDump } from "../../src/frameworks/config-summary.js";
+import { loadDump } from "../../src/frameworks/load-dump.js";
 
 const dump = (text, format = "openmmlab") => ({ format, file: "run.log", line: 10, text });
 

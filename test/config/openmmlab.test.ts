@@ -1,8 +1,8 @@
 import { basename, join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { loadConfig } from "../../src/config/load.js";
 import { toJson, unknownsOf } from "../../src/config/values.js";
 import { whereSet } from "../../src/config/where.js";
+import { loadConfig } from "../../src/frameworks/load-config.js";
 import { folderWith } from "../support/folder.js";
 
 afterEach(() => vi.unstubAllEnvs());

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { loadConfig } from "../../src/config/load.js";
 import { toJson } from "../../src/config/values.js";
 import { whereSet } from "../../src/config/where.js";
 import { parseYaml } from "../../src/config/yaml.js";
+import { loadConfig } from "../../src/frameworks/load-config.js";
 import { folderWith } from "../support/folder.js";
 
 const read = (text) => toJson(parseYaml(text, "a.yml"));

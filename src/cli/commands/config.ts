@@ -12,7 +12,7 @@ interface Flags {
 
 async function showConfig(file: string, flags: Flags): Promise<void> {
   const [{ loadConfig }, { placeOf }, { toJson, unknownsOf }, { whereSet }, secrets, render] = await Promise.all([
-    import("../../config/load.js"),
+    import("../../frameworks/load-config.js"),
     import("../../config/config.js"),
     import("../../config/values.js"),
     import("../../config/where.js"),

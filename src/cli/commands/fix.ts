@@ -13,9 +13,8 @@ interface MaskFlags {
 
 async function paletteIn(file: string): Promise<PaletteEntry[]> {
   if (!/\.py$/i.test(file)) return (await import("../../dataset/mend/palette.js")).readPalette(file);
-  const { colours, reducesZero } = await (await import("../../check/palette.js")).paletteFromConfig(file);
-  // With reduce_zero_label, the first class is stored as 1.
-  return colours.map((colour, index) => ({ colour, index: reducesZero ? index + 1 : index }));
+  const { colours, firstValue } = await (await import("../../frameworks/load-config.js")).paletteFromConfig(file);
+  return colours.map((colour, index) => ({ colour, index: firstValue + index }));
 }
 
 async function fixMasks(folder: string, { out, palette: paletteFile, map }: MaskFlags): Promise<void> {

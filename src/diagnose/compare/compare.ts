@@ -26,7 +26,7 @@ function rowOf({ name, judgement, evidence, parts, environment }: Entrant): Comp
 /** The parsers are loaded only if there are two dumps to compare. */
 async function configsOf(entrants: readonly Entrant[]): Promise<Settings[]> {
   if (entrants.filter(({ config }) => config).length < 2) return [];
-  const { flattenDump } = await import("../../config/summary.js");
+  const { flattenDump } = await import("../../frameworks/config-summary.js");
   const configs: Settings[] = [];
   for (const { config } of entrants) configs.push(config ? await flattenDump(config) : new Map());
   return configs;

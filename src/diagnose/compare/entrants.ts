@@ -1,7 +1,7 @@
 // Turns the arguments of `compare` into runs.
 import type { Evidence } from "../../causes/evidence.js";
-import type { DumpedConfig } from "../../config/dump.js";
 import type { Environment } from "../../environment/facts.js";
+import type { DumpedConfig } from "../../frameworks/framework.js";
 import { readVersionDumps } from "../../logs/dumps/versions.js";
 import { type FoundLogs, findLogs } from "../../sources/index.js";
 import { type Analysis, analyse, type DiagnoseOptions, evidenceOf } from "../analyse.js";
