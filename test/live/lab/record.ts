@@ -18,6 +18,7 @@ export async function record(name: string, project: string, environment: PythonE
   const renames: Renames = [
     [join(project, "tmp"), "/tmp"],
     [project, "/home/user/project"],
+    ...(environment.overlay ? ([[environment.overlay, "/opt/venv/lib/python3.11/site-packages"]] as Renames) : []),
     [dirname(environment.bin), "/opt/venv"],
     [`${basePrefix}/lib/python`, "/usr/lib/python"],
     [`${homedir()}/`, "/home/user/"],

@@ -36,6 +36,7 @@ export async function runScenario(scenario: Scenario, { bareEnv }: PythonEnviron
   mkdirSync(logs);
   mkdirSync(join(project, "tmp"));
   writeFileSync(join(project, "hosts"), HOSTS);
+  writeFileSync(join(project, "resolv.conf"), "nameserver 127.0.0.1\n");
   const logPath = join(logs, "train.log");
   const log = openSync(logPath, "a");
   const [program, ...args] = onOwnHost(scenario.command);
@@ -64,7 +65,8 @@ export async function runScenario(scenario: Scenario, { bareEnv }: PythonEnviron
  * process tree that ends with it. Jobs can then run side by side, and leave nothing behind.
  */
 function onOwnHost(command: string): string[] {
-  const setUp = "hostname node01 && mount --bind hosts /etc/hosts || exit";
+  const ownResolver = "{ [ ! -e /etc/resolv.conf ] || mount --bind resolv.conf /etc/resolv.conf; }";
+  const setUp = `hostname node01 && mount --bind hosts /etc/hosts && ${ownResolver} || exit`;
   const endsWithTests = ["setpriv", "--pdeathsig", "KILL"];
   const namespaces = ["unshare", "--uts", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc"];
   // The last "exit" keeps bash as process 1, which ignores signals in a way that the job must not.

@@ -11,6 +11,8 @@ export interface PythonEnvironment {
   python: string;
   /** The folder that holds python, torchrun and the other commands. */
   bin: string;
+  /** Packages that lie over those of `python`, through PYTHONPATH. */
+  overlay?: string;
   /** A whole process environment: `bin` first on PATH, one thread, no telemetry and no downloads. */
   env: NodeJS.ProcessEnv;
   /** The same without the caller's variables and home, for jobs that are recorded: some launchers log them all. */
@@ -31,7 +33,7 @@ const RECIPES = {
   mmseg: { pypi: "mmseg.txt", conda: "mmseg.conda.txt", imports: "mmcv.ops, mmseg.models, mmdet" },
 } satisfies Record<string, Recipe>;
 
-export type EnvironmentName = keyof typeof RECIPES;
+export type EnvironmentName = keyof typeof RECIPES | "ray";
 
 const SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 const UV = "uv==0.13.15";
@@ -55,6 +57,7 @@ const QUIET_AND_OFFLINE = {
 
 /** The pinned Python environment `name`, installed on first use. Call it in `beforeAll`, which has time for that. */
 export async function pythonEnvironment(name: EnvironmentName): Promise<PythonEnvironment> {
+  if (name === "ray") return rayEnvironment();
   const recipe: Recipe = RECIPES[name];
   await debianPackages("iproute2", "libgomp1", "libgl1");
   const root = await cached(name, [...pins(recipe.pypi), ...(recipe.conda ? pins(recipe.conda) : [])], (folder) =>
@@ -64,10 +67,20 @@ export async function pythonEnvironment(name: EnvironmentName): Promise<PythonEn
 }
 
 /** A folder for PYTHONPATH with these few packages, which then hide those of the environment. */
-export function overlayOn({ python }: PythonEnvironment, name: string, packages: string[]): Promise<string> {
-  return cached(name, [python, ...packages], async (folder) => {
-    await mustRun([...(await installer(python)), "--target", folder, ...packages]);
+export async function overlayOn({ python }: PythonEnvironment, name: string, packages: string[]): Promise<string> {
+  // Under this name, the frames of a traceback read as a library's.
+  const inner = "site-packages";
+  const root = await cached(name, [python, inner, ...packages], async (folder) => {
+    await mustRun([...(await installer(python)), "--target", join(folder, inner), ...packages]);
   });
+  return join(root, inner);
+}
+
+async function rayEnvironment(): Promise<PythonEnvironment> {
+  const torch = await pythonEnvironment("torch");
+  const overlay = await overlayOn(torch, "ray", pins("ray.txt"));
+  const path = { PYTHONPATH: overlay };
+  return { ...torch, overlay, env: { ...torch.env, ...path }, bareEnv: { ...torch.bareEnv, ...path } };
 }
 
 function environmentAt(root: string): PythonEnvironment {

@@ -5,12 +5,21 @@ It is a variable, not an argument, because launchers echo arguments and would gi
 """
 
 import os
+from pathlib import Path
 
 FAULT_STEP = 6
 
 
 def rank() -> int:
     return int(os.environ.get("RANK", os.environ.get("PADDLE_TRAINER_ID", "0")))
+
+
+def count_attempt() -> None:
+    """Numbers this process's attempt as torchrun would, for a launcher that does not."""
+    tally = Path(f"attempts{rank()}")
+    with tally.open("a") as file:
+        os.environ["TORCHELASTIC_RESTART_COUNT"] = str(file.tell())
+        file.write(".")
 
 
 def planted(name: str, step: int = FAULT_STEP) -> bool:
