@@ -30,7 +30,7 @@ const DEEPEST_FOLDER = 2;
 /** A file or folder that holds an optimizer's state. */
 export const OPTIMIZER_FILE = /optim|(?:^|[._-])opt(?:[._-]|$)|\.pdopt$/i;
 const OPTIMIZER_KEY =
-  /(?:^|[._])(?:optim|optimi[sz]ers?\d*|opt_state|adamw?|exp_avg|momentum|moment\d|velocity)(?:[._]|$)|^opt$/i;
+  /(?:^|[._])(?:optim|optimi[sz]ers?\d*|opt_state|adamw?|exp_avg|momentum_buffer|moment\d)(?:[._]|$)|^(?:opt|momentum|velocity)(?:\.|$)/i;
 /** Settings name the optimizer too, and a trainer's loops count its steps. */
 const SETTINGS = /^(?:\w*(?:args|config|cfg|hparams|hyper_parameters|settings|options)|meta|loops|callbacks)(?:\.|$)/;
 

@@ -67,7 +67,7 @@ export class Watchers {
     private readonly facts: () => JobFacts,
   ) {
     const { restarts, nanLimit, hangTimeout, investigate } = run.options;
-    this.isActive = Boolean(restarts || nanLimit || hangTimeout || investigate);
+    this.isActive = Boolean(restarts || nanLimit || hangTimeout || investigate || watch.resume);
     this.collector = hangTimeout ? attempted(() => new StackCollector()) : undefined;
     this.stopWanted = new Promise((resolve) => {
       this.stop = resolve;

@@ -26,7 +26,8 @@ const begin = (flags, command, variables = {}, cwd = project()) =>
 const resumedFrom = (job) => JSON.parse(job.read("run/attempt-2/attempt.json")).resumedFrom;
 
 describe("Hugging Face's Trainer", () => {
-  const TRAINER = "python trainer.py --output_dir out --max_steps 24 --save_steps 5 --save_total_limit 2 --report_to none";
+  const TRAINER =
+    "python trainer.py --output_dir out --max_steps 24 --save_steps 5 --save_total_limit 2 --report_to none";
 
   test("resumes inside sh -c after a preemption, with NaN and Infinity in its history", async () => {
     const command = ["sh", "-c", `${TRAINER} 2>&1 | cat`];

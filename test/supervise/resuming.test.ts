@@ -113,6 +113,12 @@ describe("through a shell", () => {
     expect([launchesOf(ended).length, ended.stderr]).toEqual([1, expect.stringContaining(reason)]);
   });
 
+  test("downloaded weights are no checkpoint, whatever step they hold", async () => {
+    const download = { ...job, saves: ".cache/torch/epoch_{step}.json" };
+    const ended = await begin(["--restarts", "1", ...WITH], download).ended;
+    expect(launchesOf(ended)).toEqual([[], []]);
+  });
+
   test("checkpoints are found wherever the job wrote them", async () => {
     const elsewhere = { ...job, saves: `${folderWith()}/step_{step}.json` };
     const ended = await begin(["--restarts", "1", ...WITH], elsewhere).ended;

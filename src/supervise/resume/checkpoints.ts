@@ -9,7 +9,7 @@ import { reasonFor } from "../../errors.js";
 import { shapeOf } from "../../logs/record.js";
 import { parseJson } from "../../python/json.js";
 import { attempted } from "../job/processes.js";
-import { type Counters, countersOf, isCounted } from "./counters.js";
+import { type Counters, countersOf } from "./counters.js";
 import { isFolder, NOT_STATE, timeOf } from "./places.js";
 import { isOptimizerAlone, lacksOptimizer } from "./wholeness.js";
 
@@ -130,8 +130,11 @@ async function judge(path: string, previous: string | undefined): Promise<Verdic
 export async function chooseCheckpoint(all: readonly string[], allowsWeightsOnly = false): Promise<Choice> {
   const paths = all.filter((path) => !isOptimizerAlone(path));
   const rejected: string[] = [];
-  let weightsOnly: string | undefined;
+  let weightsOnly: { path: string; read?: Checkpoint } | undefined;
   for (const [index, path] of paths.entries()) {
+    // A whole series of weights alone is not worth reading.
+    const isAlike = weightsOnly && seriesOf(weightsOnly.path) === seriesOf(path);
+    if (isAlike && (await lacksOptimizer(path, weightsOnly?.read, paths))) continue;
     const previous = paths.slice(index + 1).find((other) => seriesOf(other) === seriesOf(path));
     const verdict = await judge(path, previous).catch((error) => `${path}: ${reasonFor(error)}`);
     if (typeof verdict === "string") {
@@ -140,13 +143,15 @@ export async function chooseCheckpoint(all: readonly string[], allowsWeightsOnly
     }
     const saved = { path, time: timeOf(path), ...countersOf(path, (await outlineOf(path))?.progress) };
     if (allowsWeightsOnly || !(await lacksOptimizer(path, verdict.read, paths))) return { saved, rejected };
-    weightsOnly ??= path;
+    weightsOnly ??= { path, read: verdict.read };
     rejected.push(`${path} has no optimizer state`);
   }
-  return { saved: null, rejected, weightsOnly };
+  return { saved: null, rejected, weightsOnly: weightsOnly?.path };
 }
 
 /** A script may write the checkpoint that it resumed from again, which is no progress. */
 export function isSameSave(a: Saved, b: Saved | null): boolean {
-  return a.path === b?.path && (isCounted(a) ? a.step === b.step && a.epoch === b.epoch : a.time === b.time);
+  return (
+    a.path === b?.path && ((a.step ?? a.epoch) !== null ? a.step === b.step && a.epoch === b.epoch : a.time === b.time)
+  );
 }

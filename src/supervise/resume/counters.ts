@@ -11,13 +11,15 @@ export interface Counters {
 
 export const NAMED_COUNTER = /(?<=(?:step|iter|iteration|checkpoint|ckpt|epoch|ep|batch|update)s?[-_=]?)\d+/gi;
 const LAST_NUMBER = /(?<!(?:seed|fold|trial|run|job|task|version|exp|lr)[-_=]?|[\d.])\d+(?=(?:\.[a-z]\w*)*$)/i;
+const TIME = /(?<!\d)20\d\d-?[01]\d-?[0-3]\d(?:[T_ -]?\d\d[:_-]?\d\d(?:[:_-]?\d\d)?)?(?!\d)/g;
 const METRIC = /(?:(?:val|train|eval)[-_]?)?(?:loss|acc|m?iou|map|score|f1|dice|auc)[-_=]?-?\d+(?:\.\d+)?(?:e-?\d+)?/gi;
 
 /** Equal for the saves that one job makes one after another. Lightning adds -v1 where a name is taken. */
 export function lineOf(path: string): string {
   const name = basename(path)
     .replace(/-v\d+(?=\.ckpt$)/, "")
-    .replace(METRIC, "#");
+    .replace(METRIC, "#")
+    .replace(TIME, "#");
   const counted = name.replace(NAMED_COUNTER, "#");
   return join(
     resolve(dirname(path)).replace(NAMED_COUNTER, "#"),

@@ -22,6 +22,8 @@ type Where = Pick<RunOptions, "checkpoints">;
 type History = JobFacts & { spans: readonly Span[] };
 
 const NAMED_LIKE_STATE = /(?:ckpt|checkpoint|snapshot|last|state|step|epoch|iter).*\.(?:json|pkl|pickle)$/i;
+/** Where pretrained weights are downloaded to. They often hold the step and the optimizer of their own training. */
+const IN_CACHE = /(?:^|\/)(?:\.?cache|hub|pretrain(?:ed)?(?:_models?)?|downloads?)\//i;
 /** A job may have written a whole dataset as .pt files. */
 const MOST_OPENED = 100;
 
@@ -65,14 +67,14 @@ function seenWritten(spans: readonly Span[]): string[] {
   const mayBeState = (name: string): boolean =>
     isCheckpointName(name) || NAMED_LIKE_STATE.test(name) || name.endsWith(".distcp");
   const present = files
-    .filter((path) => mayBeState(basename(path)))
+    .filter((path) => mayBeState(basename(path)) && !IN_CACHE.test(shortest(path)))
     .slice(-MOST_OPENED)
     .filter(existsSync);
   const whole = (path: string): string => (attempted(() => isCheckpointFolder(dirname(path))) ? dirname(path) : path);
   return tidied(present.map((path) => shortest(whole(path))));
 }
 
-/** The state of training that the job wrote anywhere at all. Downloaded weights and cached data count no steps. */
+/** The state of training that the job wrote anywhere at all. Cached data counts no steps. */
 export async function savedAnywhere(job: History): Promise<string[]> {
   const saves: string[] = [];
   for (const path of sorted(seenWritten(job.spans), job, {}).own) {

@@ -39,7 +39,6 @@ export async function exceptionFor(path: string): Promise<Exception> {
   if (setting) return withheld(`you have set ${setting}`);
   if (process.env.TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD) return {};
   const unknown = refused.filter((name) => !PLAIN_DATA.some((known) => known.test(name)));
-  if (unknown.length > 0)
-    return withheld(`it names ${listed(unknown)}; allow what you trust with torch.serialization.add_safe_globals`);
+  if (unknown.length > 0) return withheld(`it names ${listed(unknown)}`);
   return { additions: { ownCheckpoint: [statSync(path).size, digest, ...globals].join(" ") } };
 }

@@ -79,7 +79,7 @@ function whyNoWayIn(command: Command): string {
   const script = inner ? deafScriptIn(inner.words) : "the shell's script";
   return script
     ? `${script} passes no arguments on; put "$@" after the training command in it`
-    : `firstfault does not know how this script resumes; ${HOW_TO_TELL}`;
+    : `firstfault does not know how this script resumes; ${HOW_TO_TELL}, or --resume-with '' if it finds its checkpoint by itself`;
 }
 
 /** A mistyped --checkpoints must not pass for a job that has saved nothing. */
@@ -102,7 +102,10 @@ function withNoneSaved(
   if (resumesByItself(past)) return asGiven;
   if (unsure) {
     const refusal = `${unsure} is new, but nothing shows that this job wrote it, and a start from step 0 could overwrite it`;
-    return { refusal: `${refusal}; give a --checkpoints that matches only this job's`, hasWork: true };
+    return {
+      refusal: `${refusal}; give a --checkpoints that matches only this job's, or make the job print each path that it saves to`,
+      hasWork: true,
+    };
   }
   const missed = checkpoints === undefined ? undefined : (elsewhere ?? saveOutsideGlob(past, checkpoints));
   if (missed) {

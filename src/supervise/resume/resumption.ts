@@ -1,6 +1,6 @@
 // Sees one resume through: holds the checkpoints, learns whether the job went on from them, and undoes it if not.
 import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { outlineOf } from "../../checkpoint/outline.js";
 import { UNDONE_FILE } from "../../runs/format.js";
 import { PRIVATE_FILE } from "../../runs/write.js";
@@ -11,7 +11,7 @@ import { repeat } from "../watch/repeat.js";
 import { ResumeWatch } from "../watch/resume-watch.js";
 import type { RunningJob } from "../watchers.js";
 import { chooseCheckpoint, type Saved } from "./checkpoints.js";
-import { countersOf, isCounted, lead, lineOf } from "./counters.js";
+import { countersOf, isCounted, lead, lineOf, NAMED_COUNTER } from "./counters.js";
 import type { EarlierAttempt } from "./earlier-attempts.js";
 import { savesOfLatestAttempt } from "./finding.js";
 import { timeOf } from "./places.js";
@@ -20,6 +20,13 @@ import { ReadMarks } from "./read-marks.js";
 import { Safekeeping } from "./safekeeping.js";
 
 const LOOK_MS = 100;
+
+/** A job also writes files with steps of their own, such as the pretrained weights that it downloads. */
+function isKin(path: string, resumed: string): boolean {
+  if (basename(lineOf(path)) === basename(lineOf(resumed))) return true;
+  const isBeside = dirname(lineOf(path)) === dirname(lineOf(resumed));
+  return isBeside && (isCounted(countersOf(path)) || /last|latest|best/i.test(basename(path)));
+}
 
 function markUndone(attemptFolder: string | undefined): void {
   if (attemptFolder) attempted(() => writeFileSync(join(attemptFolder, UNDONE_FILE), "", PRIVATE_FILE));
@@ -55,7 +62,9 @@ export class Resumption {
     const { recorder } = this.run;
     if (recorder.step?.task) return;
     const others = own.filter((path) => path !== this.saved.path);
-    const isRewritten = (path: string): boolean => !isCounted(countersOf(path));
+    // The number in resnet50.pt counts nothing.
+    const isRewritten = (path: string): boolean =>
+      basename(path).search(NAMED_COUNTER) < 0 && !others.some((other) => lineOf(other) === lineOf(path));
     this.keeping = await Safekeeping.of(this.saved.path, others, isRewritten, recorder.folder);
     // A job that picks its own may rightly read another.
     if (!picksItsOwn || others.length === 0) this.marks = await ReadMarks.on(this.saved.path);
@@ -105,7 +114,7 @@ export class Resumption {
   private async look(): Promise<void> {
     const wasReplaced = this.saves.includes(this.saved.path);
     const found = savesOfLatestAttempt(this.past, this.run.options);
-    this.saves = found.filter((path) => timeOf(path) !== this.before.get(path));
+    this.saves = found.filter((path) => isKin(path, this.saved.path) && timeOf(path) !== this.before.get(path));
     // After the listing, since the job reads before it saves. Once it is replaced, our own reads would count.
     if (this.marks && !wasReplaced) this.wasRead = this.marks.showRead;
     const saves = [];
