@@ -1,11 +1,12 @@
 // Bundles the command, the library and every worker into a flat dist/, beside the files that they read at run time.
 import { execFileSync } from "node:child_process";
 import { chmod, copyFile, cp, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { createRequire } from "node:module";
 import { basename, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { thirdPartyNotices } from "./notices.mjs";
-import { withoutSamples } from "./without-samples.mjs";
+import { packedRules } from "./rule-packs.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
@@ -31,7 +32,6 @@ const forNode = {
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,
-  plugins: [withoutSamples],
   logLevel: "warning",
 };
 const { metafile } = await build({
@@ -50,6 +50,14 @@ const { metafile } = await build({
   },
   metafile: true,
 });
+/** Only the tests read the samples and the sources, which are half of what `diagnose` would have to load. */
+async function checkedRules() {
+  const outfile = "dist/read-pack.cjs";
+  await build({ ...forNode, entryPoints: ["src/rules/read-pack.ts"], outfile, format: "cjs" });
+  const reader = createRequire(import.meta.url)(`../${outfile}`);
+  await rm(outfile);
+  return packedRules(reader).map(({ matches, misses, source, ...rule }) => rule);
+}
 // `diagnose` once more as a plain script, because Node 20 can keep compiled code only for those.
 const onlyDiagnose = {
   name: "only-diagnose",
@@ -67,7 +75,7 @@ const onlyDiagnose = {
 };
 const { outputFiles } = await build({
   ...forNode,
-  plugins: [withoutSamples, onlyDiagnose],
+  plugins: [onlyDiagnose],
   entryPoints: ["src/cli/main.ts"],
   write: false,
   format: "cjs",
@@ -105,6 +113,7 @@ await cp("src/supervise/site-packages", "dist/site-packages", {
   recursive: true,
   filter: (path) => basename(path) !== "__pycache__",
 });
+await writeFile("dist/rules.json", JSON.stringify(await checkedRules()));
 const encodingDetector = "node_modules/jschardet/build/index.cjs";
 await copyFile(encodingDetector, "dist/jschardet.cjs");
 await writeFile("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices(metafile, [...assets, encodingDetector]));

@@ -1,11 +1,12 @@
+export type { Diagnosis } from "./advice/diagnosis.js";
 export type { Certainty, Phase, Quote, Retry } from "./causes/evidence.js";
 export type { Finding } from "./causes/finding.js";
 export type { CauseId } from "./causes/ids.js";
 export { type CheckResult, check } from "./check/check.js";
+export { compare } from "./compare/compare.js";
+export type { Comparison } from "./compare/result.js";
 export type { DiagnoseOptions } from "./diagnose/analyse.js";
-export { compare } from "./diagnose/compare/compare.js";
-export type { Comparison } from "./diagnose/compare/result.js";
 export { diagnose, diagnoseText } from "./diagnose/diagnose.js";
-export type { Diagnosis, FirstFault, RankedCause } from "./diagnose/result.js";
 export { type EnvironmentReport, inspectEnvironment } from "./environment/inspect.js";
 export { InputError } from "./errors.js";
+export type { FirstFault, RankedCause } from "./verdict/results.js";

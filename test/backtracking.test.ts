@@ -3,6 +3,8 @@ import { join, resolve } from "node:path";
 import { transformSync } from "esbuild";
 import { expect, test, vi } from "vitest";
 import { parseAst } from "vitest/node";
+import { builtInRules } from "../src/rules/built-in.js";
+import { regexOf } from "../src/rules/pattern.js";
 import { slowInputFor } from "./support/backtracking.js";
 
 const LENGTH = 12_000;
@@ -17,6 +19,13 @@ function literalsUnder(node) {
 }
 
 const literalsIn = (file) => literalsUnder(parseAst(transformSync(readFileSync(file, "utf8"), { loader: "ts" }).code));
+
+const PATTERN_FIELDS = ["pattern", "unless", "exception", "path", "function", "source", "mentions"];
+
+function patternsIn(value, field) {
+  if (typeof value === "string") return PATTERN_FIELDS.includes(field) ? [regexOf(value)] : [];
+  return typeof value === "object" ? Object.entries(value).flatMap(([name, item]) => patternsIn(item, name)) : [];
+}
 
 /** The patterns that modules put together as they load. */
 async function builtBy(files) {
@@ -40,12 +49,17 @@ test("the probe tells patterns that backtrack from those that do not", () => {
 });
 
 test("no pattern that sees a log backtracks on long near-misses", async () => {
-  const files = ["text", "redact", "logs", "signatures", "diagnose"].flatMap((folder) =>
+  const files = ["text", "redact", "parse", "rules", "verdict", "proof", "advice", "diagnose"].flatMap((folder) =>
     readdirSync(join("src", folder), { recursive: true })
       .filter((path) => path.endsWith(".ts"))
       .map((path) => join("src", folder, path)),
   );
-  const patterns = new Map([...files.flatMap(literalsIn), ...(await builtBy(files))].map((each) => [`${each}`, each]));
+  const patterns = new Map(
+    [...files.flatMap(literalsIn), ...(await builtBy(files)), ...patternsIn(builtInRules())].map((each) => [
+      `${each}`,
+      each,
+    ]),
+  );
   expect(patterns.size).toBeGreaterThan(1000);
   const slow = [...patterns].flatMap(([name, pattern]) => {
     const input = slowInput(pattern);

@@ -1,15 +1,12 @@
-import { buildSync } from "esbuild";
+import { readFileSync } from "node:fs";
 import { here } from "../measure.mjs";
 
 const COUNT = 400;
-const SOURCE = `import { signatureVocabulary } from "./src/signatures/vocabulary.ts";
-export default signatureVocabulary().keywords;`;
 
-/** What ripgrep searches for: an even sample of the signatures' keywords, and the words that mark an exception. */
-export async function peerKeywords() {
-  const stdin = { contents: SOURCE, resolveDir: here("..") };
-  const [{ text }] = buildSync({ stdin, bundle: true, write: false, format: "esm", platform: "node" }).outputFiles;
-  const all = [...new Set((await import(`data:text/javascript,${encodeURIComponent(text)}`)).default)];
+/** What ripgrep searches for: an even sample of the keywords of the rules for lone lines, and the words of an exception. */
+export function peerKeywords() {
+  const rules = JSON.parse(readFileSync(here("../dist/rules.json"), "utf8"));
+  const all = [...new Set(rules.flatMap(({ when, keyword }) => (when?.raised || when?.exception ? [] : keyword)))];
   const sample = Array.from({ length: COUNT }, (_, n) => all[Math.floor((n * all.length) / COUNT)]);
   return [...sample, "Traceback (most", "Error: ", "error: "].filter((keyword) => !keyword.includes("\n"));
 }

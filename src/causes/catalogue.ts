@@ -26,3 +26,8 @@ export const CATALOGUE: Record<CauseId, Cause> = {
   ...SCHEDULER,
   ...CHECKPOINT,
 };
+
+/** Those of the `open` causes that may be no more than a symptom of `cause`. */
+export function surfacingAs(cause: CauseId, open: readonly CauseId[]): CauseId[] {
+  return (CATALOGUE[cause].surfacesAs ?? []).filter((symptom) => open.includes(symptom));
+}

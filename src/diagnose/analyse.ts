@@ -1,26 +1,29 @@
+// The pipeline, from the logs that were found to a diagnosis. docs/architecture.md walks through it.
+import { dirname } from "node:path";
+import type { Brief, Diagnosis } from "../advice/diagnosis.js";
+import { retryFor } from "../advice/retry.js";
+import { briefOf, nextSteps, summaryOf } from "../advice/summary.js";
 import type { Evidence } from "../causes/evidence.js";
-import type { Finding } from "../causes/finding.js";
 import type { Environment } from "../environment/facts.js";
-import type { ConfigDump } from "../logs/dumps/config.js";
-import { readVersionDumps } from "../logs/dumps/versions.js";
-import type { LogSummary } from "../logs/read-log.js";
+import type { ConfigDump } from "../parse/dumps/config.js";
+import { readVersionDumps } from "../parse/dumps/versions.js";
+import type { LogSummary } from "../parse/read-log.js";
+import { weighEnvironments } from "../proof/environment.js";
+import type { Proof } from "../proof/proof.js";
+import { weighEarlierRuns } from "../proof/recurrence/earlier-runs.js";
+import { type OnProgress, readLogs } from "../read/read-logs.js";
 import type { FoundLogs } from "../sources/index.js";
+import { EMPTY } from "../sources/index.js";
 import { counted } from "../text/words.js";
-import { weighEarlierRuns } from "./compare/earlier.js";
+import type { EndingSource, Told } from "../verdict/ending.js";
+import type { Timeline } from "../verdict/observation.js";
+import { rankCauses } from "../verdict/ranking.js";
+import { lastRunOf, runsOf } from "../verdict/runs.js";
+import { judge, type Verdict } from "../verdict/verdict.js";
 import { credentialFindings, scrubbed, withoutSecrets } from "./credentials.js";
-import { type EarlierRun, earlierRuns } from "./earlier-runs.js";
-import { weighEnvironments } from "./environment-evidence.js";
-import { judgeWithSideFiles } from "./hangs/side-files.js";
-import { currentParts, type Job } from "./jobs.js";
-import type { Judgement } from "./judge.js";
-import type { Basis } from "./proof.js";
-import { rankCauses, retryFor } from "./ranking.js";
-import { type OnProgress, readLogs } from "./read-logs.js";
-import type { Brief, Diagnosis } from "./result.js";
+import type { Job } from "./jobs.js";
 import { inFilesOnDisk } from "./rotated-lines.js";
-import { jobsIn, judgeJob, withRunFolder } from "./run-folder-evidence.js";
-import { buildTimeline, type Timeline } from "./timeline.js";
-import { briefOf, nextSteps, summaryOf } from "./verdict.js";
+import { earlierAttempts, jobsIn, recordedEndings, recordedProofs } from "./run-folders.js";
 
 export interface DiagnoseOptions {
   /** The run's config. It and its data are checked against the causes that the log leaves open. */
@@ -35,24 +38,15 @@ export interface DiagnoseOptions {
   onProgress?: OnProgress;
 }
 
-/** What a check adds to a diagnosis. */
-export interface Addition {
-  evidence?: Evidence[];
-  findings?: Finding[];
-  notes?: string[];
-  next?: string[];
-  basis?: Basis;
-}
-
 /** One job with all that was learnt of it. `conclude` turns it into a Diagnosis. */
 export interface Analysis {
   logs: LogSummary[];
   timeline: Timeline;
-  judgement: Judgement;
-  earlier: EarlierRun[];
+  verdict: Verdict;
+  earlier: { name: string; verdict: Verdict }[];
   environments: Environment[];
   configDump: (ConfigDump & { file: string }) | null;
-  additions: Addition[];
+  proofs: Proof[];
   jobs: Brief[];
   files: Diagnosis["files"];
 }
@@ -67,9 +61,9 @@ function jobOfInterest(jobs: readonly Job[], briefs: readonly Brief[]): Job | un
   return (failed.length > 0 ? failed : jobs).toSorted((a, b) => modified(a) - modified(b)).at(-1);
 }
 
-function readingNotes(logs: readonly LogSummary[], { parts }: Timeline): string[] {
+function readingNotes(logs: readonly LogSummary[], timeline: Timeline): string[] {
   const sum = (numbers: number[]): number => numbers.reduce((total, value) => total + value, 0);
-  const unread = sum(logs.map(({ skimmed }) => skimmed)) + sum(parts.map(({ run }) => run.dropped));
+  const unread = sum(logs.map(({ skimmed }) => skimmed)) + sum(timeline.logs.map(({ run }) => run.dropped));
   const forgotten = Math.max(0, ...logs.map(({ forgottenRuns }) => forgottenRuns));
   return [
     ...logs.flatMap(({ notes }) => notes),
@@ -78,43 +72,73 @@ function readingNotes(logs: readonly LogSummary[], { parts }: Timeline): string[
   ];
 }
 
-function environmentsOf({ parts }: Timeline): Environment[] {
-  const dumps = parts.filter(({ run }) => run.versionLines.length > 0);
+function environmentsOf({ logs }: Timeline): Environment[] {
+  const dumps = logs.filter(({ run }) => run.versionLines.length > 0);
   const keys = dumps.map(({ run }) => run.versionLines.map(({ text }) => text).join());
   const distinct = dumps.filter((_, index) => keys.indexOf(keys[index] ?? "") === index);
   return distinct.slice(0, 8).flatMap(({ file, run }) => readVersionDumps(run.versionLines, file));
 }
 
-export function evidenceOf({ judgement, additions }: Pick<Analysis, "judgement" | "additions">): Evidence[] {
-  return judgement.outcome === "failed"
-    ? [...judgement.evidence, ...additions.flatMap(({ evidence }) => evidence ?? [])]
-    : [];
+export function evidenceOf({ verdict, proofs }: Pick<Analysis, "verdict" | "proofs">): Evidence[] {
+  return verdict.outcome === "failed" ? [...verdict.evidence, ...proofs.flatMap(({ evidence }) => evidence ?? [])] : [];
 }
 
-/** Reads the logs and judges the last run of the job that matters. */
-export async function analyse(found: FoundLogs, options: DiagnoseOptions = {}): Promise<Analysis> {
+/** The flight-recorder dumps beside a job's logs. Their reader is loaded only if there are any. */
+async function dumpsOf(
+  { logs }: Timeline,
+  others: readonly string[],
+  isOnlyJob: boolean,
+  { onProgress }: DiagnoseOptions,
+): Promise<EndingSource[]> {
+  const folders = [...new Set(logs.map(({ file }) => dirname(file)))];
+  const own = others.filter(
+    (file) => isOnlyJob || folders.some((folder) => folder === "." || file.startsWith(`${folder}/`)),
+  );
+  if (own.length === 0) return [];
+  const { flightRecorder } = await import("../verdict/sources/dumps.js");
+  return [(known): Told => flightRecorder(own, known, onProgress)];
+}
+
+/** Reads the logs and judges the last run of the job that matters. `sources` know more of how it ended. */
+export async function analyse(
+  found: FoundLogs,
+  options: DiagnoseOptions = {},
+  sources: readonly EndingSource[] = [],
+): Promise<Analysis> {
   const read = await readLogs(found.logs, options).finally(() => found.close());
   const jobs = jobsIn(withoutSecrets(read.logs));
-  const briefs = jobs.length > 1 ? jobs.map((job) => briefOf(job.name, judgeJob(job))) : [];
-  const job = jobOfInterest(jobs, briefs);
-  const logs = job?.logs ?? [];
-  const timeline = buildTimeline(currentParts(logs));
-  const { judgement: fromLogs, files } = await judgeWithSideFiles(timeline, found, jobs.length < 2, options.onProgress);
-  const { judgement, earlier, recorded } = withRunFolder(job, fromLogs, earlierRuns(logs, timeline));
+  const briefs =
+    jobs.length > 1
+      ? jobs.map((job) => briefOf(job.name, judge(lastRunOf(job.logs), { outside: [recordedEndings(job)] })))
+      : [];
+  const job = jobOfInterest(jobs, briefs) ?? { name: "", logs: [] };
+  const { logs } = job;
+  const { last: timeline, earlier: earlierInLogs } = runsOf(logs);
+  const verdict = judge(timeline, {
+    emptyLogs: found.skipped.flatMap(({ file, reason }) => (reason === EMPTY ? file : [])),
+    outside: [...(await dumpsOf(timeline, found.others, jobs.length < 2, options)), recordedEndings(job), ...sources],
+  });
+  const attempts = earlierAttempts(job);
+  const earlier =
+    attempts.length > 0 ? attempts : earlierInLogs.map((run) => ({ name: run.name, verdict: judge(run.timeline) }));
+  const { files } = verdict;
   const environments = environmentsOf(timeline);
-  const candidates = rankCauses(judgement.evidence).causes.map(({ id }) => id);
-  const dumped = timeline.parts.find(({ run }) => run.configDump?.text);
+  const candidates = rankCauses(verdict.evidence).causes.map(({ id }) => id);
+  const dumped = timeline.logs.find(({ run }) => run.configDump?.text);
   return {
     logs,
     timeline,
-    judgement,
+    verdict,
     earlier,
     environments,
     configDump: dumped?.run.configDump ? { ...dumped.run.configDump, file: dumped.file } : null,
-    additions: [
+    proofs: [
       weighEnvironments(environments, candidates),
-      weighEarlierRuns(earlier, judgement),
-      ...recorded,
+      weighEarlierRuns(
+        earlier.map((run) => run.verdict),
+        verdict,
+      ),
+      ...recordedProofs(job, verdict),
       { notes: readingNotes(logs, timeline), findings: credentialFindings(read.logs) },
     ],
     jobs: briefs,
@@ -126,27 +150,34 @@ export async function analyse(found: FoundLogs, options: DiagnoseOptions = {}): 
 }
 
 export function conclude(analysis: Analysis): Diagnosis {
-  const { judgement, additions } = analysis;
-  const { outcome, fault, followed, harmless, survived, reach } = judgement;
+  const { verdict, proofs } = analysis;
+  const { outcome, fault, followed, harmless, survived, reach } = verdict;
   const { causes, ruledOut } = rankCauses(evidenceOf(analysis));
   const diagnosis: Diagnosis = {
     schemaVersion: 1,
     outcome,
-    summary: summaryOf(judgement, causes),
+    summary: summaryOf(verdict, causes),
     firstFault: fault,
     causes,
     ruledOut,
-    retry: outcome === "failed" ? retryFor(causes) : null,
-    findings: additions.flatMap(({ findings }) => findings ?? []),
+    retry: outcome === "failed" ? retryFor(causes, verdict) : null,
+    findings: proofs.flatMap(({ findings }) => findings ?? []),
     followed,
     harmless,
     survived,
     reach,
-    next: [...additions.flatMap(({ next }) => next ?? []), ...nextSteps(judgement, causes)],
-    notes: [...judgement.notes, ...additions.flatMap(({ notes }) => notes ?? [])],
-    earlierRuns: analysis.earlier.map(({ name, judgement: earlier }) => briefOf(name, earlier)),
+    next: [
+      ...proofs.flatMap(({ next }) => next ?? []),
+      ...nextSteps(
+        verdict,
+        causes,
+        proofs.some(({ isRerun }) => isRerun),
+      ),
+    ],
+    notes: [...verdict.notes, ...proofs.flatMap(({ notes }) => notes ?? [])],
+    earlierRuns: analysis.earlier.map(({ name, verdict: earlier }) => briefOf(name, earlier)),
     jobs: analysis.jobs,
     files: analysis.files,
   };
-  return scrubbed(inFilesOnDisk(diagnosis, analysis.logs), analysis.logs, additions);
+  return scrubbed(inFilesOnDisk(diagnosis, analysis.logs), analysis.logs, proofs);
 }

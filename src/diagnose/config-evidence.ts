@@ -1,26 +1,26 @@
-import { frameText } from "../logs/stacks/frames.js";
-import { type Addition, type Analysis, conclude, type DiagnoseOptions, evidenceOf } from "./analyse.js";
-import { rankCauses } from "./ranking.js";
+import type { Proof } from "../proof/proof.js";
+import { rankCauses } from "../verdict/ranking.js";
+import { type Analysis, conclude, type DiagnoseOptions, evidenceOf } from "./analyse.js";
 
 const CONFIGURED_FRAMEWORK = /\b(?:mm(?:cv|engine|seg|det|det3d)|det3d|paddleseg|ultralytics)[\\/]/;
 
 /** Checks the config, on disk or dumped in the log, against the candidate causes. */
-export async function configEvidence(analysis: Analysis, options: DiagnoseOptions): Promise<Addition> {
-  const { judgement, configDump, logs } = analysis;
+export async function configEvidence(analysis: Analysis, options: DiagnoseOptions): Promise<Proof> {
+  const { verdict, configDump, logs } = analysis;
   const { causes } = rankCauses(evidenceOf(analysis));
   const candidates = causes.map(({ id }) => id);
-  const hasConfig = judgement.fault?.stack.some(({ path }) => CONFIGURED_FRAMEWORK.test(path)) === true;
+  const hasConfig = verdict.fault?.stack.some(({ path }) => CONFIGURED_FRAMEWORK.test(path)) === true;
   const mayBeLabels = hasConfig && candidates.includes("data.label-out-of-range");
   // The evaluator takes longer to load than a small log takes to read.
   if (options.config === undefined && !configDump && !mayBeLabels) return {};
-  const { prove } = await import("./proof.js");
-  const { fault, first } = judgement;
+  const { prove } = await import("../proof/config.js");
+  const { fault, first } = verdict;
   let isAnnounced = false;
   const { settle, ...proof } = await prove({
     candidates,
     fault: fault && {
-      message: first?.meaning.statement.message ?? fault.text,
-      frames: fault.stack.map(frameText),
+      message: first?.meaning.raised.message ?? fault.text,
+      frames: fault.stack,
       phase: fault.phase,
     },
     dump: configDump,

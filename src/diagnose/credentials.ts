@@ -1,21 +1,17 @@
 import type { Finding } from "../causes/finding.js";
-import type { LogSummary } from "../logs/read-log.js";
+import type { LogSummary } from "../parse/read-log.js";
+import type { Proof } from "../proof/proof.js";
 import { redactData } from "../redact/data.js";
 import { type RedactionMode, Redactor } from "../redact/redactor.js";
 import { shellWord } from "../text/words.js";
-import type { Addition } from "./analyse.js";
 
 const SHORT_LOG_LINES = 300;
 
-/** A redactor that knows every secret that the logs, and the configs behind `additions`, gave away. */
-export function redactorFor(
-  logs: readonly LogSummary[],
-  mode: RedactionMode,
-  additions: readonly Addition[] = [],
-): Redactor {
+/** A redactor that knows every secret that the logs, and the configs behind `proofs`, gave away. */
+export function redactorFor(logs: readonly LogSummary[], mode: RedactionMode, proofs: readonly Proof[] = []): Redactor {
   const redactor = new Redactor(mode);
   const secrets = [
-    ...additions.flatMap(({ basis }) => basis?.secrets ?? []),
+    ...proofs.flatMap(({ basis }) => basis?.secrets ?? []),
     ...logs.flatMap(({ credentials }) => credentials.values),
   ];
   redactor.merge({ ...redactor.learnt, secrets });
@@ -30,8 +26,8 @@ export function withoutSecrets(logs: LogSummary[]): LogSummary[] {
 }
 
 /** The last look at a result. A short log was searched whole as it was read, so a clean one is spared it. */
-export function scrubbed<T>(result: T, logs: readonly LogSummary[], additions: readonly Addition[]): T {
-  const redactor = redactorFor(logs, "secrets", additions);
+export function scrubbed<T>(result: T, logs: readonly LogSummary[], proofs: readonly Proof[]): T {
+  const redactor = redactorFor(logs, "secrets", proofs);
   const lines = logs.flatMap(({ pieces }) => pieces).reduce((sum, piece) => sum + piece.lines, 0);
   const isClean = logs.length === 1 && lines <= SHORT_LOG_LINES && redactor.learnt.secrets.length === 0;
   return isClean ? result : redactData(result, redactor);

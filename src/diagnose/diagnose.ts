@@ -1,7 +1,7 @@
+import type { Diagnosis } from "../advice/diagnosis.js";
 import { type FoundLogs, findLogs, findLogsIn, memorySource } from "../sources/index.js";
 import { type Analysis, analyse, conclude, type DiagnoseOptions } from "./analyse.js";
 import { configEvidence } from "./config-evidence.js";
-import type { Diagnosis } from "./result.js";
 
 export function logInMemory(log: string | Uint8Array): FoundLogs {
   return { logs: [memorySource(log)], skipped: [], others: [], close: (): void => {} };
@@ -10,7 +10,7 @@ export function logInMemory(log: string | Uint8Array): FoundLogs {
 /** Reads the logs, and goes on to the config and the data. */
 export async function analyseFully(found: FoundLogs, options: DiagnoseOptions): Promise<Analysis> {
   const analysis = await analyse(found, options);
-  analysis.additions.push(await configEvidence(analysis, options));
+  analysis.proofs.push(await configEvidence(analysis, options));
   return analysis;
 }
 

@@ -2,10 +2,10 @@ import { CATALOGUE, type Cause } from "../causes/catalogue.js";
 import { CAUSE_IDS, type CauseId } from "../causes/ids.js";
 import { InputError } from "../errors.js";
 import { listed } from "../text/words.js";
+import { remarksOn } from "../verdict/remarks.js";
+import type { RankedCause } from "../verdict/results.js";
 import { analyse, conclude } from "./analyse.js";
 import { logInMemory } from "./diagnose.js";
-import { remarksOn } from "./remarks.js";
-import type { RankedCause } from "./result.js";
 
 export type Explanation =
   | { kind: "causes"; causes: (Cause & { id: CauseId })[] }
@@ -33,7 +33,7 @@ function unknownId(query: string): InputError {
 async function explainMessage(text: string): Promise<Extract<Explanation, { kind: "message" }>> {
   const analysis = await analyse(logInMemory(text));
   const { causes, harmless } = conclude(analysis);
-  const { first } = analysis.judgement;
+  const { first } = analysis.verdict;
   const [aftermath] = first?.meaning.role === "cascade" ? remarksOn([first]) : [];
   if (aftermath)
     return { kind: "message", causes, remark: `This only follows a failure: ${aftermath.summary}. Look above it.` };

@@ -1,11 +1,11 @@
 import { basename, dirname, sep } from "node:path";
-import { attemptOf, fileOrigin, isSystemLog, numberedFiles } from "../logs/file-origin.js";
-import type { LogSummary } from "../logs/read-log.js";
-import { headline, shapeOf } from "../logs/record.js";
-import { knownRanks } from "./culprit.js";
-import { isSecondHand, type Part } from "./event.js";
-import { judge } from "./judge.js";
-import { buildTimeline } from "./timeline.js";
+import { fileOrigin, isSystemLog, numberedFiles } from "../parse/file-origin.js";
+import type { LogSummary } from "../parse/read-log.js";
+import { headline, shapeOf } from "../parse/record.js";
+import { knownRanks } from "../verdict/culprit.js";
+import { blamesPeers } from "../verdict/observation.js";
+import { lastRunOf } from "../verdict/runs.js";
+import { judge } from "../verdict/verdict.js";
 
 export interface Job {
   name: string;
@@ -31,15 +31,6 @@ const JOB_KEY = "\0job ";
 const PROCESS_FOLDER = /[\\/](?:attempt_\d+[\\/]\d+|rank[-_.]?\d+)$/i;
 const STREAM_SUFFIX = /[-_.]?(?:std)?(?:out|err)(?:or|put)?(?:\.\w+)?$|\.\w+$/;
 
-/** The last run of each file, leaving out the attempts that an elastic restart replaced. */
-export function currentParts(logs: readonly LogSummary[]): Part[] {
-  const latest = Math.max(...logs.map(({ name }) => attemptOf(name) ?? 0));
-  return logs.flatMap(({ name, runs }) => {
-    const run = runs.at(-1);
-    return run && (attemptOf(name) ?? latest) === latest ? { file: name, run } : [];
-  });
-}
-
 export function jobIdOf(name: string): string | null {
   const found = JOB_ID.exec(basename(name));
   return found?.[1] ?? found?.[2] ?? found?.[3] ?? null;
@@ -55,23 +46,21 @@ function keyOf({ name }: LogSummary, numbered: ReadonlyMap<string, number>): str
 }
 
 function storyOf(logs: LogSummary[], key: string): Story {
-  const timeline = buildTimeline(currentParts(logs));
+  const timeline = lastRunOf(logs);
   const { outcome, first, reach } = judge(timeline);
-  const isVictim = first !== null && (first.meaning.role === "cascade" || isSecondHand(first));
-  const failure = first ? shapeOf(headline(first.meaning.statement)) : "lost loss";
+  const isVictim = first !== null && (first.meaning.role === "cascade" || blamesPeers(first));
+  const failure = first ? shapeOf(headline(first.meaning.raised)) : "lost loss";
   const [only, second] = logs;
   return {
     name: only && (!second || key.startsWith(JOB_KEY)) ? only.name : key,
     logs,
     jobId: key.startsWith(JOB_KEY) ? key : null,
     ranks: knownRanks(timeline),
-    isPerRank: timeline.parts.every(({ ranks }) => ranks.owner !== null),
+    isPerRank: timeline.logs.every(({ ranks }) => ranks.owner !== null),
     ending: outcome === "finished" ? outcome : outcome === "failed" && !isVictim ? failure : null,
     step: reach?.step ?? null,
     totalSteps: reach?.totalSteps ?? null,
-    losses: new Set(
-      timeline.parts.flatMap(({ run }) => run.progress.curve.slice(-4).flatMap(({ loss }) => loss || [])),
-    ),
+    losses: new Set(timeline.logs.flatMap(({ run }) => run.progress.curve.slice(-4).flatMap(({ loss }) => loss || []))),
   };
 }
 

@@ -1,4 +1,4 @@
-import type { LogSummary } from "../logs/read-log.js";
+import type { LogSummary } from "../parse/read-log.js";
 
 function relocate(place: { file: unknown; line: unknown }, logs: readonly LogSummary[]): void {
   const log = logs.find(({ name }) => name === place.file);

@@ -1,18 +1,18 @@
 // `diagnose --job`: finds a Slurm job's output, and reads it together with Slurm's record.
 import { isAbsolute, relative } from "node:path";
+import type { Diagnosis } from "../advice/diagnosis.js";
+import { reachText } from "../advice/summary.js";
 import { InputError } from "../errors.js";
 import { jobRecords } from "../slurm/jobs.js";
 import { isNamedFor, outputOf } from "../slurm/output-files.js";
 import type { JobFacts, JobRecord } from "../slurm/record.js";
 import { type FoundLogs, findLogs } from "../sources/index.js";
 import { clipped, counted } from "../text/words.js";
+import { rankCauses } from "../verdict/ranking.js";
+import { endedBadly, hasEnded, recordText, slurmRecord } from "../verdict/sources/slurm.js";
 import { type Analysis, analyse, conclude, type DiagnoseOptions } from "./analyse.js";
 import { configEvidence } from "./config-evidence.js";
 import { jobIdOf } from "./jobs.js";
-import { rankCauses } from "./ranking.js";
-import type { Diagnosis } from "./result.js";
-import { endedBadly, hasEnded, recordText, withSlurmRecord } from "./slurm-evidence.js";
-import { reachText } from "./verdict.js";
 
 export interface JobDiagnosis extends Diagnosis {
   /** Slurm's record of the job, or of the array's task that the diagnosis is about. */
@@ -59,7 +59,7 @@ const RECONCILED: Record<string, string> = {
   PENDING: "it was requeued, and waits to run again",
 };
 
-function recordNotes(job: JobRecord, { outcome, fault }: Analysis["judgement"]): string[] {
+function recordNotes(job: JobRecord, { outcome, fault }: Analysis["verdict"]): string[] {
   if (fault?.file === job.source) return [];
   const comment = outcome === "failed" ? RECONCILED[job.state] : undefined;
   return [`Slurm: ${recordText(job)}${comment ? `; ${comment}` : ""}`];
@@ -67,22 +67,21 @@ function recordNotes(job: JobRecord, { outcome, fault }: Analysis["judgement"]):
 
 async function analyseTask(job: JobRecord, paths: readonly string[], options: DiagnoseOptions): Promise<Task> {
   const { found, notes } = await logsOf(job, paths);
-  const fromLogs = await analyse(found, options);
-  const judgement = withSlurmRecord(fromLogs.judgement, job);
+  const analysis = await analyse(found, options, [slurmRecord(job)]);
   const lacksLogs = found.logs.length === 0 && job.nodes !== null;
-  const addition = {
-    notes: [...recordNotes(job, judgement), ...notes],
+  const proof = {
+    notes: [...recordNotes(job, analysis.verdict), ...notes],
     next:
       lacksLogs && job.state === "FAILED"
         ? [`if it wrote a log, name it: firstfault diagnose --job ${job.id} FILE`]
         : [],
   };
-  return { job, analysis: { ...fromLogs, judgement, jobs: [], additions: [addition, ...fromLogs.additions] } };
+  return { job, analysis: { ...analysis, jobs: [], proofs: [proof, ...analysis.proofs] } };
 }
 
-function endingOf({ job, analysis: { judgement } }: Task): string {
-  if (judgement.outcome !== "failed") return job.state;
-  return rankCauses(judgement.evidence).causes[0]?.id ?? "an unrecognised failure";
+function endingOf({ job, analysis: { verdict } }: Task): string {
+  if (verdict.outcome !== "failed") return job.state;
+  return rankCauses(verdict.evidence).causes[0]?.id ?? "an unrecognised failure";
 }
 
 function arrayNotes(id: string, total: number, tasks: readonly Task[], shown: Task): string[] {
@@ -145,12 +144,12 @@ export async function diagnoseJob(
   for (const job of records.toSorted((a, b) => urgency(b) - urgency(a)).slice(0, MOST_TASKS)) {
     tasks.push(await analyseTask(job, paths, options));
   }
-  const failed = tasks.filter(({ analysis }) => analysis.judgement.outcome === "failed");
+  const failed = tasks.filter(({ analysis }) => analysis.verdict.outcome === "failed");
   // People cancel the rest of an array once one task has crashed.
   const shown = failed.find((task) => endingOf(task) !== "scheduler.interrupted") ?? failed[0] ?? (tasks[0] as Task);
   const { job, analysis } = shown;
-  analysis.additions.push({ notes: arrayNotes(id, records.length, tasks, shown) });
-  analysis.additions.push(await configEvidence(analysis, options));
+  analysis.proofs.push({ notes: arrayNotes(id, records.length, tasks, shown) });
+  analysis.proofs.push(await configEvidence(analysis, options));
   const diagnosis = conclude(analysis);
   return { ...diagnosis, ...wordsFor(job, diagnosis), slurm: factsOf(job) };
 }

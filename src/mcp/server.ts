@@ -10,8 +10,8 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import manifest from "../../package.json" with { type: "json" };
-import type { OnProgress } from "../diagnose/read-logs.js";
 import { InputError, reasonFor } from "../errors.js";
+import type { OnProgress } from "../read/read-logs.js";
 import { redactData } from "../redact/data.js";
 import { Redactor } from "../redact/redactor.js";
 import { learnThisMachine } from "../report/survey.js";

@@ -1,8 +1,8 @@
 import { fstatSync, statSync } from "node:fs";
 import * as v from "valibot";
-import type { OnProgress } from "../diagnose/read-logs.js";
-import type { Diagnosis } from "../diagnose/result.js";
+import type { Diagnosis } from "../advice/diagnosis.js";
 import { fileError, InputError } from "../errors.js";
+import type { OnProgress } from "../read/read-logs.js";
 import type { Redactor } from "../redact/redactor.js";
 import { longPath } from "../report/short-paths.js";
 import { ranges } from "../text/words.js";

@@ -40,7 +40,9 @@ export function redactData<T>(value: T, redactor: Redactor, kept?: ReadonlySet<s
 }
 
 /** The fields of a result that hold one of a fixed set of words. A user may be called "likely". */
-export const FIXED_FIELDS = wordSet("id cause rule outcome certainty retry severity phase kind standing role unit");
+export const FIXED_FIELDS = wordSet(
+  "id cause rule outcome certainty retry severity phase kind handling role unit owner zone rules",
+);
 
 /** Without the secrets that the value itself gives away. */
 export function withoutOwnSecrets<T>(value: T): T {

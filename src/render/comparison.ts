@@ -1,4 +1,4 @@
-import type { ComparedRun, Comparison, Difference } from "../diagnose/compare/result.js";
+import type { ComparedRun, Comparison, Difference } from "../compare/result.js";
 import { printable } from "../text/printable.js";
 import { clipped, grouped, ranges } from "../text/words.js";
 import { RETRY_ADVICE } from "./cause.js";

@@ -1,9 +1,10 @@
 import { basename } from "node:path";
+import type { Brief, Diagnosis } from "../advice/diagnosis.js";
 import { CATALOGUE } from "../causes/catalogue.js";
-import type { Brief, Diagnosis, FirstFault, RankedCause, Remark } from "../diagnose/result.js";
-import type { Frame } from "../logs/record.js";
+import type { Frame } from "../parse/stacks/frame.js";
 import { printable } from "../text/printable.js";
 import { clipped, counted, grouped, ranges } from "../text/words.js";
+import type { FirstFault, RankedCause, Remark } from "../verdict/results.js";
 import { RETRY_ADVICE } from "./cause.js";
 import { renderFindings } from "./findings.js";
 import { labelled, type Paint, type Style, wrap } from "./style.js";
@@ -13,6 +14,9 @@ const SHOWN_FACTS = 4;
 const SHOWN_FIXES = 2;
 const SHOWN_CAUSES = 3;
 const QUOTED_LINES = 3;
+const SHOWN_DETAILS = 4;
+const STOCK_ADVICE =
+  /asynchronously reported|For debugging consider|TORCH_USE_CUDA_DSA|Search for `cuda|For further information visit|^\s*Set (?:the environment variable |TORCH)/;
 /** The frames with which c10 and Paddle report an error, and those that have no name. */
 const REPORTING_FRAME =
   /^(?:<unknown|\+ 0x|c10::(?:Error|detail|cuda::c10_cuda_check)|\w+ at \/|std::|void std::|_|clone|phi::enforce)/;
@@ -56,6 +60,11 @@ function stackLines({ frame, stack, nativeStack }: FirstFault): string[] {
   return lines;
 }
 
+/** The further lines of a message often name the field or the file. CUDA's only repeat its general advice. */
+function shownDetails({ details }: FirstFault): string[] {
+  return details.filter((line) => !STOCK_ADVICE.test(line)).slice(0, SHOWN_DETAILS);
+}
+
 function renderFault(fault: FirstFault, style: Style): string[] {
   const room = style.width - 4;
   const bar = style.dim("  │ ");
@@ -66,6 +75,7 @@ function renderFault(fault: FirstFault, style: Style): string[] {
       ? [bar + style.dim(`as rank ${fault.printedBy} saw it:`)]
       : []),
     ...quoted.map((line) => bar + line),
+    ...shownDetails(fault).map((line) => bar + printable(clipped(line, room))),
     ...stackLines(fault).map((line) => `${bar}  ${printable(line.startsWith(" ") ? clipped(line, room - 2) : line)}`),
   ];
 }

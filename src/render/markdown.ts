@@ -1,7 +1,8 @@
+import type { Diagnosis } from "../advice/diagnosis.js";
 import { placeOf } from "../config/config.js";
-import type { Diagnosis, RankedCause } from "../diagnose/result.js";
 import type { Report, StackEntry, Table } from "../report/result.js";
 import { clipped } from "../text/words.js";
+import type { RankedCause } from "../verdict/results.js";
 import { RETRY_ADVICE } from "./cause.js";
 import { code, fenced, prose } from "./markdown-text.js";
 import {

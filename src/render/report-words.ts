@@ -1,11 +1,12 @@
 // What the Markdown and the HTML report word alike.
 
 import { basename } from "node:path";
+import type { Diagnosis } from "../advice/diagnosis.js";
 import type { Finding } from "../causes/finding.js";
 import { placeOf } from "../config/config.js";
-import type { Diagnosis, FirstFault, Remark } from "../diagnose/result.js";
 import type { Report } from "../report/result.js";
 import { counted, grouped } from "../text/words.js";
+import type { FirstFault, Remark } from "../verdict/results.js";
 import { placeText, rankText } from "./diagnosis.js";
 
 export const SHOWN_CAUSES = 3;

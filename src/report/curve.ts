@@ -1,6 +1,6 @@
+import { reachText } from "../advice/summary.js";
 import type { Analysis } from "../diagnose/analyse.js";
-import { reachText } from "../diagnose/verdict.js";
-import type { LossPoint } from "../logs/progress/loss-curve.js";
+import type { LossPoint } from "../parse/progress/loss-curve.js";
 import type { Curve } from "./result.js";
 
 export function momentText({ step, epoch, line }: LossPoint): string {
@@ -16,12 +16,12 @@ function countsThrough(points: readonly LossPoint[]): boolean {
 }
 
 /** The loss as the fault's own log shows it, or else as the log that shows most of it. */
-export function curveOf({ timeline, judgement: { fault } }: Analysis): Curve | null {
-  const showing = timeline.parts.filter(({ run }) => run.progress.curve.length > 1);
+export function curveOf({ timeline, verdict: { fault } }: Analysis): Curve | null {
+  const showing = timeline.logs.filter(({ run }) => run.progress.curve.length > 1);
   const own = showing.find(({ file }) => file === fault?.file);
-  const part = own ?? showing.toSorted((a, b) => b.run.progress.curve.length - a.run.progress.curve.length)[0];
-  if (!part) return null;
-  const { curve } = part.run.progress;
+  const log = own ?? showing.toSorted((a, b) => b.run.progress.curve.length - a.run.progress.curve.length)[0];
+  if (!log) return null;
+  const { curve } = log.run.progress;
   const bySteps = countsThrough(curve);
   const byX = new Map<number, Curve["points"][number]>();
   for (const point of curve) {

@@ -1,10 +1,9 @@
 // Logs print training samples, so context is never "the lines nearby". It is those nearby that firstfault understood.
 import type { Quote } from "../causes/evidence.js";
 import { type Analysis, evidenceOf } from "../diagnose/analyse.js";
-import { type Event, isFailure, type ResolvedPart } from "../diagnose/event.js";
-import { quoteOf } from "../diagnose/log-evidence.js";
-import { rankCauses } from "../diagnose/ranking.js";
-import { shapeOf } from "../logs/record.js";
+import { shapeOf } from "../parse/record.js";
+import { isFailure, type Observation, quoteOf, type RunLog } from "../verdict/observation.js";
+import { rankCauses } from "../verdict/ranking.js";
 import { momentText } from "./curve.js";
 import type { ExcerptLine } from "./result.js";
 
@@ -18,7 +17,7 @@ const LINES_AFTER = 6;
 const TABLE_FIELD = /^\s*(?:exitcode|traceback) *:/;
 
 /** Only the counters and the loss, since the rest of a metric line can be anything. */
-function stepsBefore({ file, run }: ResolvedPart, faultLine: number): PlacedLine[] {
+function stepsBefore({ file, run }: RunLog, faultLine: number): PlacedLine[] {
   const points = run.progress.curve.filter(({ line }) => line < faultLine).slice(-STEPS_BEFORE);
   return points.map((point) => {
     const text = `${momentText(point)}, loss ${point.loss ?? "not finite"}`;
@@ -26,19 +25,21 @@ function stepsBefore({ file, run }: ResolvedPart, faultLine: number): PlacedLine
   });
 }
 
-function isUnderstood(event: Event): boolean {
-  const isTelling = event.meaning.isKnown || event.record.standing === "fatal";
-  return event.fate === "live" && isFailure(event) && isTelling && !TABLE_FIELD.test(event.record.message);
+function isUnderstood(observation: Observation): boolean {
+  const isTelling = observation.meaning.isKnown || observation.record.handling === "fatal";
+  return (
+    !observation.wasOutlived && isFailure(observation) && isTelling && !TABLE_FIELD.test(observation.record.message)
+  );
 }
 
 /** The failures and the launcher's words around a line, the first of each kind. */
-function failuresAround(part: ResolvedPart, events: readonly Event[], faultLine: number): PlacedLine[] {
-  const said = events
-    .filter((event) => event.part === part && isUnderstood(event))
-    .map((event) => ({ ...quoteOf(event), rank: event.rank }));
-  const exits = part.run.exits
+function failuresAround(log: RunLog, observations: readonly Observation[], faultLine: number): PlacedLine[] {
+  const said = observations
+    .filter((observation) => observation.log === log && isUnderstood(observation))
+    .map((observation) => ({ ...quoteOf(observation), rank: observation.rank }));
+  const exits = log.run.exits
     .filter(({ blamed }) => blamed)
-    .map(({ line, text, origin }) => ({ file: part.file, line, text, rank: part.ranks.resolve(origin).rank }));
+    .map(({ line, text, origin }) => ({ file: log.file, line, text, rank: log.ranks.resolve(origin).rank }));
   const inOrder = [...said, ...exits].sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
   const kinds = new Map<string, PlacedLine>();
   for (const quote of inOrder) {
@@ -53,23 +54,23 @@ function failuresAround(part: ResolvedPart, events: readonly Event[], faultLine:
 
 /** The first fault and the evidence, with what led up to the fault and what followed it. One entry for each place. */
 export function linesToQuote(analysis: Analysis): PlacedLine[] {
-  const { timeline, judgement } = analysis;
-  if (!judgement.fault) return [];
-  const { file, line, text } = judgement.fault;
+  const { timeline, verdict } = analysis;
+  if (!verdict.fault) return [];
+  const { file, line, text } = verdict.fault;
   const placed = (quote: Quote, kind: ExcerptLine["kind"]): PlacedLine => {
-    const printer = timeline.events.find(
-      ({ part, meaning }) => part.file === quote.file && meaning.statement.line === quote.line,
+    const printer = timeline.observations.find(
+      ({ log, meaning }) => log.file === quote.file && meaning.raised.line === quote.line,
     );
     return { ...quote, kind, rank: printer?.rank ?? null };
   };
   const evidence = rankCauses(evidenceOf(analysis))
     .causes.slice(0, CAUSES_QUOTED)
     .flatMap((cause) => cause.evidence);
-  const part = timeline.parts.find((each) => each.file === file);
+  const log = timeline.logs.find((each) => each.file === file);
   const lines = [
     placed({ file, line, text }, "fault"),
     ...evidence.map((quote) => placed(quote, "evidence")),
-    ...(part && line !== null ? [...stepsBefore(part, line), ...failuresAround(part, timeline.events, line)] : []),
+    ...(log && line !== null ? [...stepsBefore(log, line), ...failuresAround(log, timeline.observations, line)] : []),
   ];
   return lines.filter((one, index) => lines.findIndex((to) => to.file === one.file && to.line === one.line) === index);
 }

@@ -1,12 +1,10 @@
 import { constants } from "node:os";
 import type { Analysis } from "../diagnose/analyse.js";
-import { isStop } from "../diagnose/culprit.js";
-import { type Event, isLaunchers, isSecondHand } from "../diagnose/event.js";
-import { rosterOf, unseenRanks } from "../diagnose/hangs/roster.js";
-import { remarksOn } from "../diagnose/remarks.js";
-import { liveFailures } from "../diagnose/timeline.js";
-import { NO_ORIGIN } from "../logs/record.js";
+import { NO_ORIGIN } from "../parse/record.js";
 import { EMPTY } from "../sources/index.js";
+import { rosterOf, unseenRanks } from "../verdict/hangs/roster.js";
+import { blamesPeers, isLaunchers, isStop, liveFailures, type Observation } from "../verdict/observation.js";
+import { remarksOn } from "../verdict/remarks.js";
 import type { Lane, LaneRole } from "./result.js";
 
 /** A stray number in a log can claim any number of ranks. */
@@ -17,26 +15,26 @@ function exitText(code: number): string {
   return signal ?? `exit code ${code}`;
 }
 
-function roleOf(event: Event): LaneRole {
-  if (isStop(event)) return "stopped";
-  return event.meaning.role === "cascade" || isSecondHand(event) ? "victim" : "failed";
+function roleOf(observation: Observation): LaneRole {
+  if (isStop(observation)) return "stopped";
+  return observation.meaning.role === "cascade" || blamesPeers(observation) ? "victim" : "failed";
 }
 
 /** The first failure that each rank printed itself, in the order printed. */
-function firstWords({ timeline, judgement }: Analysis): Map<number, Event> {
-  const exitLines = new Set(timeline.parts.flatMap(({ file, run }) => run.exits.map(({ line }) => `${file}:${line}`)));
-  const words = new Map<number, Event>();
-  for (const event of [...(judgement.first ? [judgement.first] : []), ...liveFailures(timeline)]) {
-    const isOwn = !isLaunchers(event) && !exitLines.has(`${event.part.file}:${event.record.line}`);
-    if (isOwn && event.rank !== null && !words.has(event.rank)) words.set(event.rank, event);
+function firstWords({ timeline, verdict }: Analysis): Map<number, Observation> {
+  const exitLines = new Set(timeline.logs.flatMap(({ file, run }) => run.exits.map(({ line }) => `${file}:${line}`)));
+  const words = new Map<number, Observation>();
+  for (const observation of [...(verdict.first ? [verdict.first] : []), ...liveFailures(timeline)]) {
+    const isOwn = !isLaunchers(observation) && !exitLines.has(`${observation.log.file}:${observation.record.line}`);
+    if (isOwn && observation.rank !== null && !words.has(observation.rank)) words.set(observation.rank, observation);
   }
   return words;
 }
 
 /** What became of each rank. None for a job that did not fail, or that shows no second rank. */
 export function lanesOf(analysis: Analysis): Lane[] {
-  const { timeline, judgement, files } = analysis;
-  if (!judgement.fault) return [];
+  const { timeline, verdict, files } = analysis;
+  if (!verdict.fault) return [];
   const emptyLogs = files.skipped.filter(({ reason }) => reason === EMPTY).map(({ file }) => file);
   const roster = rosterOf(timeline, emptyLogs);
   const lanes = new Map<number, Lane>();
@@ -48,7 +46,7 @@ export function lanesOf(analysis: Analysis): Lane[] {
   };
   for (const rank of unseenRanks(roster).slice(0, MOST_UNSEEN)) laneOf(rank).role = "unseen";
   for (const rank of roster.present) laneOf(rank);
-  for (const { run, ranks } of timeline.parts) {
+  for (const { run, ranks } of timeline.logs) {
     const ownStep = { origin: NO_ORIGIN, step: run.progress.position?.step ?? null };
     for (const { origin, step } of [ownStep, ...run.progress.ranks]) {
       const { rank, host } = ranks.resolve(origin);
@@ -56,11 +54,15 @@ export function lanesOf(analysis: Analysis): Lane[] {
     }
   }
   let turn = 0;
-  const { rank: guilty, ranks: alike, host } = judgement.fault;
+  const { rank: guilty, ranks: alike, host } = verdict.fault;
   const firsts = new Set(guilty === null ? alike : [guilty, ...alike]);
-  for (const [rank, event] of firstWords(analysis)) {
-    const said = remarksOn([event])[0]?.summary ?? null;
-    Object.assign(laneOf(rank, event.host), { role: roleOf(event), said, turn: firsts.has(rank) ? 0 : ++turn });
+  for (const [rank, observation] of firstWords(analysis)) {
+    const said = remarksOn([observation])[0]?.summary ?? null;
+    Object.assign(laneOf(rank, observation.host), {
+      role: roleOf(observation),
+      said,
+      turn: firsts.has(rank) ? 0 : ++turn,
+    });
   }
   for (const { rank, host: exitHost, code } of roster.exits) {
     if (rank === null || code === null) continue;

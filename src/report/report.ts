@@ -1,8 +1,9 @@
 import manifest from "../../package.json" with { type: "json" };
+import type { Brief, Diagnosis } from "../advice/diagnosis.js";
 import { conclude, type DiagnoseOptions } from "../diagnose/analyse.js";
-import type { Diagnosis, Remark } from "../diagnose/result.js";
 import { inFilesOnDisk } from "../diagnose/rotated-lines.js";
 import { FIXED_FIELDS, redactData } from "../redact/data.js";
+import type { FirstFault, Remark } from "../verdict/results.js";
 import { curveOf } from "./curve.js";
 import { linesToQuote, type PlacedLine } from "./excerpts.js";
 import { lanesOf } from "./lanes.js";
@@ -32,8 +33,21 @@ function withoutMessage(remark: Remark): Remark {
   return { ...remark, summary: type, text: type };
 }
 
+/** Whatever is printed below an exception reads as more of its message, and that may be a sample. */
+function withoutDetails(fault: FirstFault | null): FirstFault | null {
+  return fault && { ...fault, details: [] };
+}
+
 export function withoutSamples(diagnosis: Diagnosis): Diagnosis {
-  return { ...diagnosis, survived: diagnosis.survived.map(withoutMessage) };
+  const { firstFault, survived, earlierRuns, jobs } = diagnosis;
+  const inBrief = (brief: Brief): Brief => ({ ...brief, fault: withoutDetails(brief.fault) });
+  return {
+    ...diagnosis,
+    firstFault: withoutDetails(firstFault),
+    survived: survived.map(withoutMessage),
+    earlierRuns: earlierRuns.map(inBrief),
+    jobs: jobs.map(inBrief),
+  };
 }
 
 function byFile(lines: readonly PlacedLine[]): Excerpt[] {
@@ -50,7 +64,7 @@ function byFile(lines: readonly PlacedLine[]): Excerpt[] {
 export async function buildReport(paths: readonly string[], options: ReportOptions = {}): Promise<Report> {
   const { analysis, redactor, commands } = await survey(paths, options);
   const diagnosis = withoutSamples(conclude(analysis));
-  const basis = analysis.additions.find((addition) => addition.basis)?.basis;
+  const basis = analysis.proofs.find((proof) => proof.basis)?.basis;
   const scans = basis?.scans ?? [];
   const thumbnails = options.thumbnails ? await (await import("./thumbnails.js")).thumbnailsOf(scans) : [];
   const record = recordOf(analysis);

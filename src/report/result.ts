@@ -1,6 +1,7 @@
 // A report is plain data. Everything in it is redacted, and the renderers add only words of their own.
+
+import type { Diagnosis } from "../advice/diagnosis.js";
 import type { DatasetResult } from "../dataset/result.js";
-import type { Diagnosis } from "../diagnose/result.js";
 import type { Row } from "../environment/rows.js";
 
 /** Labelled facts, with where they were read. */

@@ -2,9 +2,9 @@
 import { normalize } from "node:path";
 import { placeOf } from "../config/config.js";
 import type { Analysis } from "../diagnose/analyse.js";
-import type { Basis } from "../diagnose/proof.js";
 import { environmentRows } from "../environment/rows.js";
 import { configRows } from "../frameworks/config-summary.js";
+import type { Basis } from "../proof/proof.js";
 import { type Part, readRunFolder, runFolderOf } from "../runs/read.js";
 import { shellWord } from "../text/words.js";
 import type { PlacedCommand } from "./command.js";
@@ -13,8 +13,8 @@ import type { Command, Table } from "./result.js";
 const MOST_ENVIRONMENTS = 3;
 
 /** What `firstfault run` recorded of the attempt that was judged: of several tasks, the one with the fault. */
-export function recordOf({ logs, timeline, judgement: { fault } }: Analysis): Part | undefined {
-  const files = [fault?.file ?? [], timeline.parts.map(({ file }) => file)].flat().map((file) => normalize(file));
+export function recordOf({ logs, timeline, verdict: { fault } }: Analysis): Part | undefined {
+  const files = [fault?.file ?? [], timeline.logs.map(({ file }) => file)].flat().map((file) => normalize(file));
   const folder = runFolderOf(files[0] ?? logs[0]?.name ?? "");
   const parts = (folder === null ? [] : (readRunFolder(folder)?.attempts ?? [])).flatMap((attempt) => attempt.parts);
   return files.flatMap((name) => parts.filter(({ log, file }) => log === name || file === name))[0];
@@ -31,7 +31,7 @@ export function recordedEnvironment({ environment, variables, file }: Part): Tab
 
 /** Of a log with several runs, the last one's command comes last. */
 export function printedCommand({ logs, timeline }: Analysis, printed: readonly PlacedCommand[]): Command | null {
-  const judged = logs.filter(({ name }) => timeline.parts.some(({ file }) => file === name));
+  const judged = logs.filter(({ name }) => timeline.logs.some(({ file }) => file === name));
   const files = new Set(judged.flatMap(({ pieces }) => pieces.map(({ file }) => file)));
   const [best] = printed
     .filter(({ file }) => files.has(file))

@@ -1,5 +1,5 @@
-import type { Frame } from "../logs/record.js";
-import { isUserFrame } from "../logs/stacks/frames.js";
+import type { Frame } from "../parse/stacks/frame.js";
+import { isUserFrame } from "../parse/stacks/frame.js";
 import { clipped, counted, listed } from "../text/words.js";
 import type { StackEntry } from "./result.js";
 

@@ -4,7 +4,7 @@ import type { Analysis, DiagnoseOptions } from "../diagnose/analyse.js";
 import { redactorFor } from "../diagnose/credentials.js";
 import { analyseFully } from "../diagnose/diagnose.js";
 import { InputError } from "../errors.js";
-import { NO_ORIGIN } from "../logs/record.js";
+import { NO_ORIGIN } from "../parse/record.js";
 import { NAME_KEYWORDS } from "../redact/keywords.js";
 import type { Redactor } from "../redact/redactor.js";
 import { KeywordAutomaton } from "../scan/automaton.js";
@@ -83,11 +83,11 @@ async function surveyLog(
 }
 
 /** Hosts that only a line's prefix or a file's name shows. */
-function hostsOf({ timeline: { parts, events } }: Analysis): Set<string> {
-  const processes = parts.flatMap(({ run, ranks }) =>
+function hostsOf({ timeline: { logs, observations } }: Analysis): Set<string> {
+  const processes = logs.flatMap(({ run, ranks }) =>
     [{ origin: NO_ORIGIN }, ...run.exits, ...run.progress.ranks].map(({ origin }) => ranks.resolve(origin)),
   );
-  return new Set([...processes, ...events].flatMap(({ host }) => host ?? []));
+  return new Set([...processes, ...observations].flatMap(({ host }) => host ?? []));
 }
 
 /** A run folder knows a host and paths that its logs may never print. */
@@ -103,7 +103,7 @@ async function surveyAll(
   analysis: Analysis,
   { onProgress }: DiagnoseOptions,
 ): Promise<Survey> {
-  const redactor = redactorFor(analysis.logs, "identities", analysis.additions);
+  const redactor = redactorFor(analysis.logs, "identities", analysis.proofs);
   const automaton = new KeywordAutomaton([
     ...NAME_KEYWORDS.map((text) => ({ text, flags: NAME })),
     ...COMMAND_KEYWORDS.map((text) => ({ text, flags: COMMAND })),

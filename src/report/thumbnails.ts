@@ -3,7 +3,7 @@ import { type Mask, unpacked } from "../dataset/images/mask.js";
 import { readMask } from "../dataset/images/read-mask.js";
 import { castValue, standingOf, VOID } from "../dataset/masks/labels.js";
 import type { MaskSpec } from "../dataset/spec.js";
-import type { Basis } from "../diagnose/proof.js";
+import type { Basis } from "../proof/proof.js";
 import { counted } from "../text/words.js";
 import type { Thumbnail } from "./result.js";
 

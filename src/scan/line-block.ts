@@ -1,5 +1,7 @@
 import type { Segments } from "./segments.js";
 
+const COLUMNS = ["flags", "hashes", "starts", "ends", "lineOffsets"] as const;
+
 /**
  * A run of segments, valid only during the scanner's callback. A segment ends at \n, \r\n or a lone \r. Blank lines
  * are segments; the nothing between two \r is not.
@@ -18,11 +20,33 @@ export class LineBlock {
     private readonly segments: Segments,
     private readonly firstLine: number,
     readonly nearEnd: boolean,
+    private readonly memory?: ArrayBuffer,
   ) {
     this.count = segments.count;
     this.flags = segments.flags;
     this.allFlags = segments.allFlags;
     this.hashes = segments.hashes;
+  }
+
+  /** The same lines in memory of their own, which outlasts the callback. It may take over that of an earlier copy. */
+  copy(spare?: LineBlock): LineBlock {
+    const { segments, count } = this;
+    const size = segments.pieces.reduce((sum, { length }) => sum + length, COLUMNS.length * 4 * count);
+    const memory =
+      spare?.memory && spare.memory.byteLength >= size ? spare.memory : new ArrayBuffer(size + (size >> 3));
+    const copied = { ...segments, firstOfPiece: [...segments.firstOfPiece] };
+    let at = 0;
+    for (const column of COLUMNS) {
+      copied[column] = new Int32Array(memory, at, count);
+      copied[column].set(segments[column].subarray(0, count));
+      at += 4 * count;
+    }
+    copied.pieces = segments.pieces.map((piece) => {
+      const own = Buffer.from(memory, at, piece.length);
+      at += piece.copy(own);
+      return own;
+    });
+    return new LineBlock(copied, this.firstLine, this.nearEnd, memory);
   }
 
   /** As `grep -n` counts. */

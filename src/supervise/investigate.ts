@@ -1,9 +1,9 @@
 // Runs the deciding test: the job once more, in isolation, with the switches that tell causes apart.
 import { rmSync } from "node:fs";
 import { dirname } from "node:path";
+import type { Diagnosis } from "../advice/diagnosis.js";
 import type { CauseId } from "../causes/ids.js";
 import { diagnoseText } from "../diagnose/diagnose.js";
-import type { Diagnosis } from "../diagnose/result.js";
 import { reasonFor } from "../errors.js";
 import { INVESTIGATION_FOLDER } from "../runs/format.js";
 import { Attempt, type Outcome } from "./attempt.js";

@@ -1,5 +1,5 @@
-import type { Diagnosis } from "../diagnose/result.js";
-import { shapeOf } from "../logs/record.js";
+import type { Diagnosis } from "../advice/diagnosis.js";
+import { shapeOf } from "../parse/record.js";
 import type { Outcome } from "./attempt.js";
 
 /** A failed attempt. */
@@ -25,8 +25,8 @@ export function wasEndedOnPurpose({ signal, record }: Outcome): boolean {
 /** Why running the same command again is pointless, if it is. */
 export function reasonItRecurs({ diagnosis }: Failure): string | null {
   const [best] = diagnosis?.causes ?? [];
-  // An exception that nothing else explains is put down to the user's code, which is a guess.
-  const isGuess = best?.id === "code.exception" && best.certainty === "possible";
+  // For an error that no rule knows, the hints may leave no more than a guess.
+  const isGuess = best?.certainty === "possible" && best.rules.every((id) => id.startsWith("general/"));
   if (!best || diagnosis?.retry !== "useless" || isGuess) return null;
   return best.certainty === "possible"
     ? "each cause that fits will recur"

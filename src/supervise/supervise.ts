@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Diagnosis } from "../diagnose/result.js";
+import type { Diagnosis } from "../advice/diagnosis.js";
 import { reasonFor } from "../errors.js";
 import { renderDiagnosis } from "../render/diagnosis.js";
 import type { Style } from "../render/style.js";

@@ -1,11 +1,11 @@
 import { basename } from "node:path";
+import type { Diagnosis } from "../advice/diagnosis.js";
 import { analyse, conclude } from "../diagnose/analyse.js";
-import type { Diagnosis } from "../diagnose/result.js";
-import { withEndings } from "../diagnose/run-endings.js";
 import { inspectEnvironment } from "../environment/inspect.js";
 import { reasonFor } from "../errors.js";
 import { readRunFolder } from "../runs/read.js";
 import { findLogs, memorySource } from "../sources/index.js";
+import { recordedCommands } from "../verdict/sources/command.js";
 import type { Outcome } from "./attempt.js";
 import { textIn } from "./output-log.js";
 import { interpreterOf, looksLikePython } from "./python.js";
@@ -30,9 +30,8 @@ async function fromRunFolder(folder: string, log: string): Promise<Diagnosis> {
 async function fromMemory({ tail, record }: Outcome): Promise<Diagnosis> {
   const log = "the end of the output";
   const source = memorySource(textIn(tail).trim() || "no output", log);
-  const analysis = await analyse({ logs: [source], skipped: [], others: [], close: (): void => {} });
-  const judgement = withEndings(analysis.judgement, [{ ...record, file: log, endingLine: 1, log }]);
-  return conclude({ ...analysis, judgement });
+  const found = { logs: [source], skipped: [], others: [], close: (): void => {} };
+  return conclude(await analyse(found, {}, [recordedCommands([{ ...record, file: log, endingLine: 1, log }])]));
 }
 
 /** The diagnosis of an attempt in the light of those before it. Null if the analysis itself fails. */

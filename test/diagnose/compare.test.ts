@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { compare } from "../../src/diagnose/compare/compare.js";
-import { expandHosts } from "../../src/diagnose/compare/hosts.js";
+import { compare } from "../../src/compare/compare.js";
 import { diagnoseText } from "../../src/index.js";
+import { expandHosts } from "../../src/proof/recurrence/hosts.js";
 import { renderComparison } from "../../src/render/comparison.js";
 import { createStyle } from "../../src/render/style.js";
 import { firstfault } from "../support/cli.js";

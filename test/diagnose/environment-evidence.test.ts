@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { weighEnvironments } from "../../src/diagnose/environment-evidence.js";
+import { weighEnvironments } from "../../src/proof/environment.js";
 import { dumpsIn } from "../support/environments.js";
 
 const BARE_CUDNN = ["memory.gpu-oom", "env.library-conflict", "kernel.defect"];

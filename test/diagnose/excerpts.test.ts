@@ -90,13 +90,13 @@ describe("an error that was logged, not raised", () => {
     });
   });
 
-  test("does not when the run goes on, or when nothing is known of it", async () => {
+  test("does not when the run goes on", async () => {
     expect((await diagnosed(steps(1, 5), logged, steps(6, 9))).outcome).toBe("no-fault-seen");
-    expect((await diagnosed(steps(1, 5), "ERROR the dashboard is down")).outcome).toBe("no-fault-seen");
+    expect((await diagnosed(steps(1, 5), "ERROR the dashboard is down", steps(6, 9))).outcome).toBe("no-fault-seen");
   });
 
-  test("does not when only loose wording names a cause", async () => {
-    expect((await diagnosed(steps(1, 5), "ERROR could not read image 7.png")).outcome).toBe("no-fault-seen");
+  test("whose words only hint at a cause leaves that open", async () => {
+    expect(await best(steps(1, 5), "ERROR could not read image 7.png")).toBe("data.corrupt-file possible");
   });
 
   test("at glog's fatal level is a crash", async () => {

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { describe, expect, test } from "vitest";
-import { prove } from "../../src/diagnose/proof.js";
-import { weigh } from "../../src/diagnose/proof-rules.js";
+import { prove } from "../../src/proof/config.js";
+import { weigh } from "../../src/proof/config-findings.js";
 import { png, problems, SEGMENTATION, segmentationProject } from "../check/project.js";
 
 const LABELS = "data.label-out-of-range";

@@ -3,11 +3,12 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { InputError } from "../../src/errors.js";
 import { diagnose, diagnoseText } from "../../src/index.js";
-import { BlockReader } from "../../src/logs/block-reader.js";
-import { Lexicon } from "../../src/logs/lexicon.js";
-import { RunSplitter } from "../../src/logs/run-splitter.js";
+import { BlockReader } from "../../src/parse/block-reader.js";
+import { Lexicon } from "../../src/parse/lexicon.js";
+import { RunSplitter } from "../../src/parse/run-splitter.js";
+import { builtInRules } from "../../src/rules/built-in.js";
+import { vocabularyOf } from "../../src/rules/vocabulary.js";
 import { LineScanner } from "../../src/scan/line-scanner.js";
-import { signatureVocabulary } from "../../src/signatures/vocabulary.js";
 import { LAB_LOGS } from "../sources/lab.js";
 import { firstfault } from "../support/cli.js";
 import { damaged } from "../support/damage.js";
@@ -49,7 +50,7 @@ test.each([
 });
 
 test("chunk boundaries do not change what is read", () => {
-  const lexicon = new Lexicon(signatureVocabulary());
+  const lexicon = new Lexicon(vocabularyOf(builtInRules()));
   const read = (bytes, sizes) => {
     const splitter = new RunSplitter(lexicon);
     const blocks = new BlockReader(splitter, 1);
@@ -58,6 +59,7 @@ test("chunk boundaries do not change what is read", () => {
       scanner.push(bytes.subarray(at, at + sizes[turn % sizes.length]));
     }
     scanner.end();
+    blocks.end();
     return JSON.stringify(splitter.finish(scanner.lines));
   };
   const sizes = fc.array(fc.oneof(fc.integer({ min: 1, max: 9 }), fc.integer({ min: 1, max: 300_000 })), {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { rankCauses, retryFor } from "../../src/diagnose/ranking.js";
+import { retryFor } from "../../src/advice/retry.js";
+import { rankCauses } from "../../src/verdict/ranking.js";
 
 const supports = (cause, strength, text = cause) => ({
   cause,

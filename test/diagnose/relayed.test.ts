@@ -45,7 +45,7 @@ describe.each([
     (rank) => `[1,${rank}]<stdout>:`,
     "mpirun detected that one or more processes exited with non-zero status",
   ],
-])("under %s, an error that stands below the job's last step", (_, label, complaint) => {
+])("under %s, an error that stands below the job's last step", (launcher, label, complaint) => {
   const all = (rank) => prefixed(label(rank), steps(1, 9, { total: 9 }));
   const caught = prefixed(label(2), caughtTraceback(OOM));
   const outcome = async (...parts) => (await diagnoseText(log(parts))).outcome;
@@ -64,9 +64,10 @@ describe.each([
     expect(await outcome(all(0), prefixed(label(2), traceback(OOM)))).toBe("failed");
   });
 
-  test("is a failure when it follows the rank's own last step", async () => {
-    expect(await outcome(all(0), all(2), caught)).toBe("failed");
-    expect(await outcome(all(0), caught, prefixed(label(0), caughtTraceback(OOM)))).toBe("failed");
+  test("after the rank's own last step is a failure, unless torchrun would have reported one", async () => {
+    const expected = launcher === "torchrun" ? "finished" : "failed";
+    expect(await outcome(all(0), all(2), caught)).toBe(expected);
+    expect(await outcome(all(0), caught, prefixed(label(0), caughtTraceback(OOM)))).toBe(expected);
   });
 
   test("is a failure when the job did not reach its end", async () => {

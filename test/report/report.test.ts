@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { decode } from "fast-png";
 import { describe, expect, test } from "vitest";
+import { classified } from "../../src/parse/stacks/frame.js";
 import { commandIn } from "../../src/report/command.js";
 import { buildReport } from "../../src/report/report.js";
 import { foldStack } from "../../src/report/stacks.js";
@@ -95,7 +96,8 @@ test("masks are drawn only on request, and one bad pixel survives the shrinking"
 });
 
 test("a stack keeps the user's frames, the way into a library and the end", () => {
-  const frame = (path, name) => ({ path: path.replace("@", "/v/site-packages"), line: 1, function: name, source: "" });
+  const frame = (path, name) =>
+    classified({ path: path.replace("@", "/v/site-packages"), line: 1, function: name, source: "" });
   const inside = ["step", "a", "b", "c", "d", "_call_impl", "e"].map((name) => frame("@/torch/m.py", name));
   const entries = foldStack([frame("train.py", "main"), ...Array(900).fill(frame("net.py", "again")), ...inside]);
   expect(entries.map(({ text }) => text.replace(/.* in (?!torch)/, ""))).toEqual([

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { analyse, conclude } from "../../src/diagnose/analyse.js";
 import { logInMemory } from "../../src/diagnose/diagnose.js";
-import { withSlurmRecord } from "../../src/diagnose/slurm-evidence.js";
+import { slurmRecord } from "../../src/verdict/sources/slurm.js";
 import { firstfault } from "../support/cli.js";
 import { folderWith } from "../support/folder.js";
 import { log, OOM, PEER_CLOSED, steps, traceback } from "../support/logs.js";
@@ -19,9 +19,8 @@ const LOGS = {
 };
 
 async function verdict(ending, fields) {
-  const analysis = await analyse(logInMemory(log(steps(1, 40), LOGS[ending])));
-  const judgement = withSlurmRecord(analysis.judgement, jobRecord(fields));
-  const { outcome, causes } = conclude({ ...analysis, judgement });
+  const found = logInMemory(log(steps(1, 40), LOGS[ending]));
+  const { outcome, causes } = conclude(await analyse(found, {}, [slurmRecord(jobRecord(fields))]));
   return causes[0] ? `${causes[0].id} ${causes[0].certainty}` : outcome;
 }
 

@@ -1,4 +1,4 @@
-import { readVersionDumps, VERSION_KEYWORDS } from "../../src/logs/dumps/versions.js";
+import { readVersionDumps, VERSION_KEYWORDS } from "../../src/parse/dumps/versions.js";
 
 /** The environments in a log's text, read only from the lines that the keyword scanner would let through. */
 export function dumpsIn(text) {

@@ -17,6 +17,8 @@ export interface Cause {
   test: string;
   /** `run --restarts` acts on this, so "useless" is only for a cause that a resume will meet again. */
   retry: Retry;
+  /** The causes that it can look like from inside the job. */
+  surfacesAs?: CauseId[];
   links: Link[];
 }
 

@@ -14,6 +14,7 @@ export const ENVIRONMENT = {
     ],
     test: "run `firstfault env` on the GPU node, or compare the CUDA version in `nvidia-smi` with `torch.version.cuda`",
     retry: "useless",
+    surfacesAs: ["env.no-gpu"],
     links: [LINKS.nvidiaFaults, LINKS.detectronInstall],
   },
   "env.arch-unsupported": {
@@ -44,6 +45,7 @@ export const ENVIRONMENT = {
     ],
     test: 'compare `nvcc --version` with `python -c "import torch; print(torch.version.cuda)"`',
     retry: "useless",
+    surfacesAs: ["env.build-failure"],
     links: [LINKS.detectronInstall, LINKS.mmcvFaq],
   },
   "env.extension-abi": {

@@ -66,4 +66,17 @@ export const GPU = {
     retry: "other-node",
     links: [LINKS.xidCatalogue, LINKS.nvidiaFaults],
   },
+  "hardware.host": {
+    headline: "the host itself failed",
+    meaning:
+      "The machine reported a machine check or an uncorrectable error in its memory, or its kernel panicked. Every " +
+      "process on it ends at once, and ranks on other hosts only lose their peers.",
+    fix: [
+      "resume on another node (`sbatch --exclude=NODE`), and report this one with the kernel's lines",
+      "on your own machine, turn overclocking and XMP off, and test the memory with Memtest86+",
+    ],
+    test: "run `journalctl -k -b -1 | grep -iE 'mce|edac|panic'` on that host, and see whether the failure follows it",
+    retry: "other-node",
+    links: [LINKS.faultTolerance],
+  },
 } satisfies Family;

@@ -81,4 +81,17 @@ export const SYSTEM = {
     retry: "may-help",
     links: [LINKS.hubVariables],
   },
+  "system.container": {
+    headline: "the container could not start, or was evicted",
+    meaning:
+      "The job's own code never ran, or was ended with its container. The image may be missing or built for another " +
+      "processor, the runtime or its GPU hook may have refused it, or the node may have evicted the pod.",
+    fix: [
+      "read the runtime's own reason: `kubectl describe pod POD`, or `docker inspect CONTAINER`",
+      "check the image's name, tag and platform, the command's path in it, and that the node may pull it",
+    ],
+    test: "start the same image with only `nvidia-smi` as its command, on the same node",
+    retry: "may-help",
+    links: [LINKS.faultTolerance],
+  },
 } satisfies Family;

@@ -5,7 +5,7 @@ import { StatusLine } from "../status-line.js";
 
 async function run(paths: string[], flags: { json?: boolean }): Promise<void> {
   const [{ compare }, { renderComparison }] = await Promise.all([
-    import("../../diagnose/compare/compare.js"),
+    import("../../compare/compare.js"),
     import("../../render/comparison.js"),
   ]);
   tuneForLogs();

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import type { Diagnosis } from "../../advice/diagnosis.js";
 import { hasError } from "../../causes/finding.js";
-import type { Diagnosis } from "../../diagnose/result.js";
 import { InputError } from "../../errors.js";
 import { tuneForLogs } from "../engine.js";
 import { positiveNumber } from "../numbers.js";

@@ -1,7 +1,8 @@
 // The parts of the page that are text: the verdict, the fault, the evidence and the set-up.
-import type { Diagnosis, RankedCause } from "../../diagnose/result.js";
+import type { Diagnosis } from "../../advice/diagnosis.js";
 import type { Excerpt, ExcerptLine, Report, StackEntry, Table } from "../../report/result.js";
 import { counted, grouped } from "../../text/words.js";
+import type { RankedCause } from "../../verdict/results.js";
 import { RETRY_ADVICE } from "../cause.js";
 import {
   asidesOf,

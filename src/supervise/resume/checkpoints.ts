@@ -6,7 +6,7 @@ import { seriesOf } from "../../checkpoint/listing.js";
 import { entriesOf, isCheckpointName } from "../../checkpoint/names.js";
 import { outlineOf } from "../../checkpoint/outline.js";
 import { reasonFor } from "../../errors.js";
-import { shapeOf } from "../../logs/record.js";
+import { shapeOf } from "../../parse/record.js";
 import { parseJson } from "../../python/json.js";
 import { attempted } from "../job/processes.js";
 import { type Counters, countersOf } from "./counters.js";

@@ -1,5 +1,5 @@
-import { PROGRESS_KEYWORDS, type Progress, readProgress } from "../../logs/progress/progress-line.js";
-import { logicalLines } from "../../logs/unglue.js";
+import { PROGRESS_KEYWORDS, type Progress, readProgress } from "../../parse/progress/progress-line.js";
+import { logicalLines } from "../../parse/unglue.js";
 import { cleaned } from "../../text/clean.js";
 
 /** A step or an epoch that the job has logged. */

@@ -1,4 +1,4 @@
-import { lostLoss } from "../../logs/progress/nan-watch.js";
+import { lostLoss } from "../../parse/progress/nan-watch.js";
 import type { Reading } from "./course.js";
 
 /** Counts non-finite losses in a row. A step counts once, however many ranks or repaints show it. */

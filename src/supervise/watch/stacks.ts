@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, realpathSync, rmSync, truncateSync, writeFil
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Frame } from "../../logs/record.js";
+import { classified, type Frame } from "../../parse/stacks/frame.js";
 import { PRIVATE_FILE } from "../../runs/write.js";
 import { type JobProcess, openFilesOf, sendSignal, variablesOf } from "../job/processes.js";
 
@@ -35,7 +35,7 @@ function framesIn(answer: string): Frame[] {
     function: unescaped(name),
     source: "",
   }));
-  return frames.reverse();
+  return frames.map(classified).reverse();
 }
 
 function rankInVariables(pid: number): number | null {

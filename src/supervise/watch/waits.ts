@@ -1,6 +1,6 @@
 // Reads from the stacks of a silent job who waits for whom.
-import type { Frame } from "../../logs/record.js";
-import { isUserFrame } from "../../logs/stacks/frames.js";
+import type { Frame } from "../../parse/stacks/frame.js";
+import { isUserFrame } from "../../parse/stacks/frame.js";
 import type { Observation } from "../../runs/format.js";
 import { listed, ranges } from "../../text/words.js";
 import type { Stack } from "./stacks.js";

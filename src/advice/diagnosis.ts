@@ -1,0 +1,41 @@
+import type { Retry } from "../causes/evidence.js";
+import type { Finding } from "../causes/finding.js";
+import type { CauseId } from "../causes/ids.js";
+import type { Files, FirstFault, Outcome, RankedCause, Reach, Remark, RuledOut } from "../verdict/results.js";
+
+/** Another run or job in the same logs, in a line. */
+export interface Brief {
+  name: string;
+  outcome: Outcome;
+  summary: string;
+  cause: CauseId | null;
+  fault: FirstFault | null;
+}
+
+export interface Diagnosis {
+  schemaVersion: 1;
+  /** Of the last run in the logs. */
+  outcome: Outcome;
+  /** The verdict in one line. */
+  summary: string;
+  firstFault: FirstFault | null;
+  /** Best first. Empty when the failure is not recognised. */
+  causes: RankedCause[];
+  ruledOut: RuledOut[];
+  retry: Retry | null;
+  findings: Finding[];
+  /** What merely followed from the first fault. */
+  followed: Remark[];
+  /** Warnings that only look bad. */
+  harmless: Remark[];
+  /** Errors after which the run went on. */
+  survived: Remark[];
+  reach: Reach | null;
+  /** What to collect or run next. */
+  next: string[];
+  notes: string[];
+  earlierRuns: Brief[];
+  /** Every job, when the logs belong to several. The fields above then describe the latest that failed. */
+  jobs: Brief[];
+  files: Files;
+}

@@ -1,0 +1,58 @@
+import { grouped } from "../text/words.js";
+import { rankCauses } from "../verdict/ranking.js";
+import type { RankedCause, Reach } from "../verdict/results.js";
+import type { Verdict } from "../verdict/verdict.js";
+import type { Brief } from "./diagnosis.js";
+
+function counter(name: string, value: number | null, total: number | null): string[] {
+  return value === null ? [] : [`${name} ${grouped(value)}${!total ? "" : ` of ${grouped(total)}`}`];
+}
+
+/** "step 40 of 100", with the epoch where there is one. Empty when neither is known. */
+export function reachText(reach: Reach | null): string {
+  if (!reach) return "";
+  return [...counter("step", reach.step, reach.totalSteps), ...counter("epoch", reach.epoch, reach.totalEpochs)].join(
+    ", ",
+  );
+}
+
+/** The verdict in one line. */
+export function summaryOf({ outcome, reach, description }: Verdict, causes: readonly RankedCause[]): string {
+  const at = reachText(reach);
+  if (outcome === "finished") return `finished${at && ` at ${at}`}, with no fault`;
+  if (outcome === "no-fault-seen") {
+    return `no fault seen: the log stops${at && ` at ${at}`} with no ending: still running, or killed from outside`;
+  }
+  const [best] = causes;
+  if (!best) return `failed, ${description ?? "with an error that firstfault does not recognise"}`;
+  const isOpen = best.certainty === "possible" && causes.length > 1;
+  return `${best.id} (${best.certainty}): ${isOpen ? `the first of ${causes.length} causes that the log leaves open` : best.headline}`;
+}
+
+export function briefOf(name: string, verdict: Verdict): Brief {
+  const { outcome, evidence, fault } = verdict;
+  const { causes } = rankCauses(evidence);
+  return { name, outcome, summary: summaryOf(verdict, causes), cause: causes[0]?.id ?? null, fault };
+}
+
+const HOW_TO_FIND_OUT = [
+  "see whether it still runs: `squeue --me` or `ps -f -u $USER`; if it does, `py-spy dump --pid PID` shows where it waits",
+  "if not, ask who ended it: `sacct -j JOB -o State,ExitCode,MaxRSS`, or `dmesg -T | grep -iE 'killed process|xid'`",
+  "if standard error went to another file, name that file too",
+];
+
+/** What to collect when the logs do not settle the matter. */
+export function nextSteps(
+  { outcome, first, next }: Verdict,
+  causes: readonly RankedCause[],
+  wasRerun: boolean,
+): string[] {
+  if (outcome === "no-fault-seen") return HOW_TO_FIND_OUT;
+  if (!first || wasRerun || next.length > 0 || (causes[0] && causes[0].certainty !== "possible")) return next;
+  const { frames, nativeFrames } = first.meaning.raised;
+  const isLate = /cuda|cudnn|cublas/i.test(first.record.message);
+  const switches = `${isLate ? "CUDA_LAUNCH_BLOCKING=1 " : ""}PYTHONFAULTHANDLER=1`;
+  const wanted = frames.length + nativeFrames.length === 0 ? "the whole output, traceback included," : "the output";
+  const reason = isLate ? "CUDA reports errors late, so the frame may be innocent: collect" : "collect";
+  return [`${reason} ${wanted} of a run with \`${switches}\`, and that of \`firstfault env\``];
+}

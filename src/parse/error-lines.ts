@@ -1,0 +1,56 @@
+import { type Handling, LOGGED } from "./record.js";
+
+/** An error that was logged, not raised. */
+export interface LoggedError {
+  type: "FATAL" | typeof LOGGED;
+  handling: Handling;
+}
+
+const GLOG_MONTHS = ["01", "02", "03", "04", "05", "06", "07", "08", "09", "10", "11", "12"];
+
+export const ERROR_LINE_KEYWORDS = [
+  ...GLOG_MONTHS.map((month) => `F${month}`),
+  ...[
+    ": F ",
+    ": E ",
+    "OP_REQUIRES failed",
+    "ERROR",
+    "CRITICAL",
+    "FATAL",
+    "Error ",
+    "error: ",
+    "fatal: ",
+    "exception: ",
+    "[Errno ",
+    "[WinError ",
+  ],
+];
+
+// glog aborts the process after a line of this level.
+const ABORTS = /(?:^|\d: |\s)F(?:\d{4} [\d:.]{8,30} +\d+)? \S{1,200}:\d+\] /;
+// TensorFlow logs this as it raises, except at the end of a dataset.
+const FAILED_OPERATOR = /OP_REQUIRES failed(?!.{0,100}(?:OUT_OF_RANGE|Out of range))/;
+const REPORTS_ERROR =
+  /\b(?:ERROR|CRITICAL|FATAL)\b|\d: E |^\W{0,3}(?:Error|error:|fatal:|Exception|CUDA [Ee]rror)|due to (?:an )?exception: |\[(?:Errno|WinError) -?\d+\]/;
+const GOES_ON =
+  /warn|skip|ignor|retry|continu|fall(?:ing)? ?back|disabl|wandb|proceed|autotun|select_algorithm|(?:not|to) import|without it|\bINFO\b|\bDEBUG\b/i;
+
+const FAILS =
+  /\b(?:fail(?:ed|ure)|fatal|abort(?:ed|ing)|crashed|panic|halted|unable to|could not|couldn't|cannot|error|exception)\b|失败|错误/i;
+/** A count of errors, a measure called error, or a setting. */
+const COUNTS_FAILURES =
+  /\b(?:0|no|without|zero) (?:\w+ )?(?:fail|error|exception)|(?:fail\w*|errors?|exceptions?)(?: rate)?['"]?\)? ?[:=(] ?[-\d[{'"NFT]\S*(?:$|[,;)%]| [|\w]+[:=])|error (?:rate|bar|correction)|(?:mean|squared|absolute|relative|test|val\w*|train\w*|top-?\d) error/i;
+
+export function saysFailed(text: string): boolean {
+  return FAILS.test(text) && !COUNTS_FAILURES.test(text) && mayBeError(text);
+}
+
+export function mayBeError(text: string): boolean {
+  return !GOES_ON.test(text);
+}
+
+export function loggedError(text: string): LoggedError | null {
+  if (ABORTS.test(text)) return { type: "FATAL", handling: "fatal" };
+  if (FAILED_OPERATOR.test(text)) return { type: LOGGED, handling: "incidental" };
+  return REPORTS_ERROR.test(text) && mayBeError(text) ? { type: LOGGED, handling: "incidental" } : null;
+}

@@ -1,0 +1,11 @@
+import { readFileSync } from "node:fs";
+import { assetPath } from "../assets.js";
+import type { Rule } from "./schema.js";
+
+let rules: readonly Rule[] | undefined;
+
+/** The build checks the packs, and leaves their rules as JSON, which loads in a fraction of the time. */
+export function builtInRules(): readonly Rule[] {
+  rules ??= JSON.parse(readFileSync(assetPath("rules.json"), "utf8")) as Rule[];
+  return rules;
+}

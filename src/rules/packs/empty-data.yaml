@@ -1,0 +1,150 @@
+# Datasets, splits and batches with nothing in them.
+rules:
+  - id: empty-data/empty-tensor-reduced
+    keyword:
+      - high <= 0
+      - low >= high
+      - empty range for randrange
+      - empty range in randrange
+      - Sample larger than population
+      - with size 0
+      - zero-size array to reduction
+      - numel() == 0
+      - tensor of 0 elements
+      - to have non-zero size
+      - on tensor with no elements
+      - an empty sequence
+      - a must be greater than 0
+      - "'a' cannot be empty"
+      - iterable argument is empty
+    when: { raised: true }
+    role: symptom
+    suggests: { data.empty: likely, code.exception: possible, data.invalid-values: possible }
+    because: an operation met an empty tensor or list, as a sample without objects or an empty batch gives
+    source: "pytorch: aten/src/ATen/native/ReduceAllOps.cpp"
+    matches:
+      - "IndexError: index 0 is out of bounds for dimension 0 with size 0"
+
+  # Slim also ends this way after its last epoch.
+  - id: empty-data/input-queue-ran-dry
+    keyword: Caught OutOfRangeError. Stopping Training
+    role: clue
+    suggests: { data.empty: possible, data.corrupt-file: possible, data.missing-file: possible }
+    preventsTraining: true
+    because: the input queue closed without a batch
+    source: "tf-slim: tf_slim/learning.py"
+    matches:
+      - INFO:tensorflow:Caught OutOfRangeError. Stopping Training.
+
+  - id: empty-data/loaded-nothing
+    keyword: [Loaded 0 images, Found 0 images belonging, No labels found in, Num examples = 0]
+    role: clue
+    suggests: { data.empty: likely }
+    because: the loader reported a split without samples or labels
+    source: "mmsegmentation: mmseg/datasets/custom.py"
+    matches:
+      - mmseg - INFO - Loaded 0 images
+
+  - id: empty-data/no-samples-found
+    keyword:
+      - variable 'logs'
+      - has insufficient elements
+      - __len__() should return >= 0
+      - number of samples in train_dataset is 0
+      - No sample in split
+      - There are not image file
+      - survived filtering
+      - Found 0 files
+      - Found 0 images
+      - Found no valid file
+      - No images found
+      - No valid images found
+      - No labels found
+      - No labels in
+      - All labels empty
+      - No valid data found
+      - not found any coco record
+      - not found any voc record
+      - corresponds to no data
+      - With n_samples=0
+      - Sequence has length 0
+      - Empty logs
+      - Expect x to be a non-empty array
+      - is out of bounds for size 0
+      - not to be a single sample in your
+      - dataset is empty
+      - should not be an empty iterable
+      - Cannot find valid image after
+      - Found array with 0 sample
+      - returned 0 length
+      - resulting train set will be empty
+      - Expected positive integer steps_per_epoch
+      - Expected positive integer total_steps
+      - "!sentences_.empty()"
+      - Batch does not contain any data
+    when: { raised: true }
+    role: fault
+    suggests: { data.empty: likely, data.missing-file: possible, data.corrupt-file: possible }
+    overrides: paths/path-not-found
+    because: the dataset holds no usable sample
+    fix:
+      - check the folder layout and the file extensions, and whether a filter drops every sample
+    source: "torchvision: torchvision/datasets/folder.py"
+    matches:
+      - "RuntimeError: Found 0 files in subfolders of: data/train"
+      - "IndexError: Invalid key: 12 is out of bounds for size 0"
+
+  - id: empty-data/nothing-to-concatenate
+    keyword:
+      - need at least one array to
+      - expects a non-empty TensorList
+      - expected a non-empty list of Tensors
+      - No objects to concatenate
+    when: { raised: true }
+    role: symptom
+    suggests: { data.empty: likely, config.invalid: possible, code.exception: possible }
+    because: a list of samples or results is empty
+    fix:
+      - check the data root and the file suffixes; in OpenMMLab, class names that differ from the annotations' filter out every image
+    source: "mmengine: mmengine/dataset/base_dataset.py"
+    matches:
+      - "ValueError: need at least one array to concatenate"
+
+  - id: empty-data/nothing-to-unpack
+    keyword: not enough values to unpack
+    pattern: ', got 0\)'
+    when: { raised: true }
+    role: symptom
+    suggests: { data.empty: likely, code.exception: possible, data.corrupt-file: possible }
+    because: a list of samples or labels is empty
+    fix:
+      - look above for images that the loader dropped, and delete any cache of the labels
+    source: https://github.com/ultralytics/ultralytics/issues/1256
+    matches:
+      - "ValueError: not enough values to unpack (expected 3, got 0)"
+
+  - id: empty-data/sampler-has-no-samples
+    keyword: num_samples should be a positive
+    pattern: num_samples ?= ?0
+    role: fault
+    suggests: { data.empty: confirmed }
+    because: the dataset's length is 0
+    fix:
+      - "print the folder and the pattern that the dataset lists: the root, the split's name or the file extension finds nothing"
+    source: "pytorch: torch/utils/data/sampler.py"
+    matches:
+      - "ValueError: num_samples should be a positive integer value, but got num_samples=0"
+
+  - id: empty-data/trainer-found-no-data
+    keyword:
+      - No Images in train dataset
+      - No data found. Please verify arguments
+      - No data found. Please verify the metadata
+    role: fault
+    suggests: { data.empty: likely, data.missing-file: possible }
+    because: the trainer found too few samples for one batch, and stopped
+    fix:
+      - check the list of samples and its root folder, and that there are more samples than the batch size
+    source: "PaddleOCR: tools/train.py"
+    matches:
+      - "ppocr ERROR: No Images in train dataset, please ensure"

@@ -1,0 +1,398 @@
+# Optional imports print "No module named" in healthy runs, so everything here needs an exception.
+rules:
+  - id: imports/absl-missing
+    keyword: No module named
+    pattern: No module named ['"‘]?(?<module>absl)(?![\w.])
+    when: { raised: true }
+    role: fault
+    suggests: { env.missing-package: confirmed }
+    because: "{module} is not installed for the Python that ran the job"
+    fix:
+      - in the job's environment, run `python -m pip install absl-py`
+    source: "cpython: Lib/importlib/_bootstrap.py"
+    matches:
+      - "ModuleNotFoundError: No module named 'absl'"
+
+  - id: imports/apex-missing
+    keyword: No module named
+    pattern: No module named ['"‘]?(?<module>apex)(?![\w.])
+    when: { raised: true }
+    role: fault
+    suggests: { env.missing-package: confirmed }
+    because: "{module} is not installed for the Python that ran the job"
+    fix:
+      - build apex from https://github.com/NVIDIA/apex; the package named apex on PyPI is something else
+    source: "cpython: Lib/importlib/_bootstrap.py"
+    matches:
+      - "ModuleNotFoundError: No module named 'apex'"
+
+  - id: imports/detectron-missing
+    keyword: No module named
+    pattern: No module named ['"‘]?(?<module>detectron2)(?![\w.])
+    when: { raised: true }
+    role: fault
+    suggests: { env.missing-package: confirmed }
+    because: "{module} is not installed for the Python that ran the job"
+    fix:
+      - build Detectron2 from https://github.com/facebookresearch/detectron2
+    source: "cpython: Lib/importlib/_bootstrap.py"
+    matches:
+      - "ModuleNotFoundError: No module named 'detectron2'"
+
+  - id: imports/extension-not-built
+    keyword: No module named
+    pattern: &extension-not-built-pattern No module named '?(?<module>(?:[\w.]{0,100}\.)?(?:_ext|_C|\w{1,60}_(?:cuda|ext|cpu|gpu|C|cpp|lib)|core_cc|MultiScaleDeformableAttention|DCNv\d|cpu_nms|gpu_nms|cython_\w{1,30}|helpers_cpp))(?:'|$)
+    when: { raised: true }
+    role: fault
+    suggests: { env.extension-abi: likely, env.missing-package: possible, env.build-failure: possible }
+    because: "{module} is a compiled extension, and it was not built for this Python"
+    fix:
+      - build the package again in this environment with its CUDA operators; for mmcv, replace mmcv-lite or 1.x's mmcv with a full build from mim install
+    source: "mmcv: mmcv/utils/ext_loader.py"
+    matches:
+      - "ModuleNotFoundError: No module named 'mmcv._ext'"
+      - "ModuleNotFoundError: No module named 'fused_layer_norm_cuda'"
+
+  - id: imports/extension-not-importable
+    keyword: cannot import name
+    pattern: cannot import name '?(?<module>_C|_ext|\w{1,60}_(?:cuda|ext|cpu))\b
+    unless: name '?(?:is|has|use|to|move_to|get|set|check)_
+    when: { raised: true }
+    role: fault
+    suggests: { env.extension-abi: likely, env.build-failure: possible, env.package-version: possible }
+    overrides: [versions/name-not-importable, versions/circular-import]
+    because: "{module} is a compiled extension, and it was not built for this Python"
+    fix:
+      - build the project's operators in this environment, usually with pip install -e . in its folder
+    source: "detectron2: INSTALL.md"
+    matches:
+      - "ImportError: cannot import name '_C' from 'detectron2'"
+      - "ImportError: cannot import name 'roi_align_cuda' from partially initialized module 'ops'"
+    misses:
+      - "ImportError: cannot import name 'is_torch_cuda' from 'utils'"
+
+  - id: imports/flash-attention-missing
+    keyword: No module named
+    pattern: No module named ['"‘]?(?<module>flash_attn)(?![\w.])
+    when: { raised: true }
+    role: fault
+    suggests: { env.missing-package: confirmed }
+    because: "{module} is not installed for the Python that ran the job"
+    fix:
+      - in the job's environment, run `python -m pip install flash-attn --no-build-isolation`
+    source: "cpython: Lib/importlib/_bootstrap.py"
+    matches:
+      - "ModuleNotFoundError: No module named 'flash_attn'"
+
+  - id: imports/hydra-missing
+    keyword: No module named
+    pattern: No module named ['"‘]?(?<module>hydra)(?![\w.])
+    when: { raised: true }
+    role: fault
+    suggests: { env.missing-package: confirmed }
+    because: "{module} is not installed for the Python that ran the job"
+    fix:
+      - in the job's environment, run `python -m pip install hydra-core`
+    source: "cpython: Lib/importlib/_bootstrap.py"
+    matches:
+      - "ModuleNotFoundError: No module named 'hydra'"
+
+  - id: imports/launcher-not-installed
+    keyword: [command not found, ": No module named"]
+    pattern: '\b(?<program>torchrun|deepspeed|accelerate|python3?|yolo|mpirun|horovodrun): command not found|bin/python[\d.]{0,5}: No module named'
+    role: fault
+    suggests: { env.missing-package: likely }
+    because: the shell could not find {program}
+    fix:
+      - "activate the environment inside the job script: a batch job does not read your interactive shell's setup"
+    source: "bash: execute_cmd.c"
+    matches:
+      - "slurm_script: line 14: torchrun: command not found"
+
+  - id: imports/module-missing
+    keyword: No module named
+    pattern: No module named ['"‘]?(?<module>\w+)(?![\w.])
+    unless: *extension-not-built-pattern
+    when: { raised: true }
+    role: fault
+    suggests: { env.missing-package: likely, code.exception: possible, env.package-version: possible }
+    because: this Python cannot find a module named {module}
+    fix:
+      - check that the job activates the intended environment, then install the package that provides {module}
+      - if {module} is a folder of the project, start from the project's root or add that to PYTHONPATH
+    source: "cpython: Lib/importlib/_bootstrap.py"
+    matches:
+      - "ModuleNotFoundError: No module named 'models'"
+    misses:
+      - "Could not import the fused kernels: No module named 'apex'"
+
+  - id: imports/opencv-missing
+    keyword: No module named
+    pattern: No module named ['"‘]?(?<module>cv2)(?![\w.])
+    when: { raised: true }
+    role: fault
+    suggests: { env.missing-package: confirmed }
+    because: "{module} is not installed for the Python that ran the job"
+    fix:
+      - in the job's environment, run `python -m pip install opencv-python-headless`
+    source: "cpython: Lib/importlib/_bootstrap.py"
+    matches:
+      - "ModuleNotFoundError: No module named 'cv2'"
+
+  - id: imports/optional-import-failed
+    keyword: "' is not defined"
+    pattern: name '(?<name>amp|apex|bnb|xformers|deepspeed|hvd|flash_attn\w{0,24})' is not defined
+    when: { raised: true }
+    role: symptom
+    suggests: { env.missing-package: likely, code.exception: possible }
+    because: "{name} is used, but its optional import failed earlier"
+    fix:
+      - import that package by hand to see why it does not load
+    source: https://github.com/Reason-Wang/flan-alpaca-lora/issues/1
+    matches:
+      - "NameError: name 'amp' is not defined"
+
+  - id: imports/optional-package-needed
+    keyword:
+      - not found in your environment
+      - No package metadata was found
+      - distribution was not found
+      - seems to be not installed
+      - you need to install
+      - Missing optional dependency
+      - Cannot find a working triton
+      - No audio I/O backend
+      - Couldn't find appropriate backend
+      - quantization requires Accelerate
+      - Couldn't instantiate the backend tokenizer
+    when: { raised: true }
+    role: fault
+    suggests: { env.missing-package: likely, env.package-version: possible }
+    because: a feature that the run uses needs a package that is not installed
+    source: "transformers: src/transformers/utils/import_utils.py"
+    matches:
+      - "importlib.metadata.PackageNotFoundError: No package metadata was found for bitsandbytes"
+
+  - id: imports/pickled-module-missing
+    keyword: No module named
+    pattern: No module named '(?<module>(?:models?|utils|src|lib|nets?|networks?)\b[\w.]{0,100})'
+    when: { raised: true, nearFrame: { zone: load } }
+    role: fault
+    suggests: { checkpoint.mismatch: likely, env.missing-package: possible, env.package-version: possible }
+    because: the checkpoint pickles objects of {module}, which belongs to the project that saved it
+    fix:
+      - load it inside that project and save only the state_dict
+    source: "pytorch: torch/serialization.py"
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/e/site-packages/torch/serialization.py", line 9, in find_class
+        ModuleNotFoundError: No module named 'models'
+
+  - id: imports/pillow-missing
+    keyword: No module named
+    pattern: No module named ['"‘]?(?<module>PIL)(?![\w.])
+    when: { raised: true }
+    role: fault
+    suggests: { env.missing-package: confirmed }
+    because: "{module} is not installed for the Python that ran the job"
+    fix:
+      - in the job's environment, run `python -m pip install pillow`
+    source: "cpython: Lib/importlib/_bootstrap.py"
+    matches:
+      - "ModuleNotFoundError: No module named 'PIL'"
+
+  - id: imports/protobuf-missing
+    keyword: No module named
+    pattern: No module named ['"‘]?(?<module>google.protobuf)(?![\w.])
+    when: { raised: true }
+    role: fault
+    suggests: { env.missing-package: confirmed }
+    because: "{module} is not installed for the Python that ran the job"
+    fix:
+      - in the job's environment, run `python -m pip install protobuf`
+    source: "cpython: Lib/importlib/_bootstrap.py"
+    matches:
+      - "ModuleNotFoundError: No module named 'google.protobuf'"
+
+  # Python 2 names the whole path, whichever part of it is missing.
+  - id: imports/python-two-module-missing
+    keyword: "ImportError: No module named "
+    pattern: No module named (?<package>\w{1,60})\.
+    when: { raised: true }
+    role: fault
+    suggests: { env.missing-package: likely, env.package-version: possible }
+    overrides: imports/submodule-missing
+    because: "{package} is not installed, or lacks that module"
+    source: "cpython: Python/import.c"
+    matches:
+      - "ImportError: No module named pycocotools.coco"
+
+  - id: imports/pyyaml-missing
+    keyword: No module named
+    pattern: No module named ['"‘]?(?<module>yaml)(?![\w.])
+    when: { raised: true }
+    role: fault
+    suggests: { env.missing-package: confirmed }
+    because: "{module} is not installed for the Python that ran the job"
+    fix:
+      - in the job's environment, run `python -m pip install pyyaml`
+    source: "cpython: Lib/importlib/_bootstrap.py"
+    matches:
+      - "ModuleNotFoundError: No module named 'yaml'"
+
+  - id: imports/relative-import-in-script
+    keyword: attempted relative import
+    when: { raised: true }
+    role: fault
+    suggests: { code.exception: likely, env.missing-package: possible }
+    because: a module of a package was run as a script
+    fix:
+      - run it from the project's root with python -m package.module
+    source: "cpython: Lib/importlib/_bootstrap.py"
+    matches:
+      - "ImportError: attempted relative import with no known parent package"
+
+  - id: imports/same-name-package-missing
+    keyword: No module named
+    pattern: No module named ['"‘]?(?<module>torch|torchvision|torchaudio|torchmetrics|numpy|scipy|pandas|matplotlib|seaborn|tqdm|einops|timm|transformers|tokenizers|accelerate|peft|trl|diffusers|safetensors|sentencepiece|tiktoken|bitsandbytes|deepspeed|xformers|triton|lightning|pytorch_lightning|wandb|tensorboard|tensorboardX|tensorflow|keras|jax|flax|optax|ultralytics|albumentations|pycocotools|omegaconf|yacs|easydict|h5py|lmdb|librosa|soundfile|numba|ftfy|regex|mpi4py|psutil|packaging|termcolor|prettytable|terminaltables|shapely|fvcore|imageio|nltk|six|ninja|mmengine|huggingface_hub|torch_geometric|paddleseg|visualdl)(?![\w.])
+    when: { raised: true }
+    role: fault
+    suggests: { env.missing-package: confirmed }
+    because: "{module} is not installed for the Python that ran the job"
+    fix:
+      - in the job's environment, run `python -m pip install {module}`
+    source: "cpython: Lib/importlib/_bootstrap.py"
+    matches:
+      - "ModuleNotFoundError: No module named 'torch'"
+      - "ModuleNotFoundError: No module named 'torchvision'"
+      - "ModuleNotFoundError: No module named 'torchaudio'"
+      - "ModuleNotFoundError: No module named 'torchmetrics'"
+      - "ModuleNotFoundError: No module named 'numpy'"
+      - "ModuleNotFoundError: No module named 'scipy'"
+      - "ModuleNotFoundError: No module named 'pandas'"
+      - "ModuleNotFoundError: No module named 'matplotlib'"
+      - "ModuleNotFoundError: No module named 'seaborn'"
+      - "ModuleNotFoundError: No module named 'tqdm'"
+      - "ModuleNotFoundError: No module named 'einops'"
+      - "ModuleNotFoundError: No module named 'timm'"
+      - "ModuleNotFoundError: No module named 'transformers'"
+      - "ModuleNotFoundError: No module named 'tokenizers'"
+      - "ModuleNotFoundError: No module named 'accelerate'"
+      - "ModuleNotFoundError: No module named 'peft'"
+      - "ModuleNotFoundError: No module named 'trl'"
+      - "ModuleNotFoundError: No module named 'diffusers'"
+      - "ModuleNotFoundError: No module named 'safetensors'"
+      - "ModuleNotFoundError: No module named 'sentencepiece'"
+      - "ModuleNotFoundError: No module named 'tiktoken'"
+      - "ModuleNotFoundError: No module named 'bitsandbytes'"
+      - "ModuleNotFoundError: No module named 'deepspeed'"
+      - "ModuleNotFoundError: No module named 'xformers'"
+      - "ModuleNotFoundError: No module named 'triton'"
+      - "ModuleNotFoundError: No module named 'lightning'"
+      - "ModuleNotFoundError: No module named 'pytorch_lightning'"
+      - "ModuleNotFoundError: No module named 'wandb'"
+      - "ModuleNotFoundError: No module named 'tensorboard'"
+      - "ModuleNotFoundError: No module named 'tensorboardX'"
+      - "ModuleNotFoundError: No module named 'tensorflow'"
+      - "ModuleNotFoundError: No module named 'keras'"
+      - "ModuleNotFoundError: No module named 'jax'"
+      - "ModuleNotFoundError: No module named 'flax'"
+      - "ModuleNotFoundError: No module named 'optax'"
+      - "ModuleNotFoundError: No module named 'ultralytics'"
+      - "ModuleNotFoundError: No module named 'albumentations'"
+      - "ModuleNotFoundError: No module named 'pycocotools'"
+      - "ModuleNotFoundError: No module named 'omegaconf'"
+      - "ModuleNotFoundError: No module named 'yacs'"
+      - "ModuleNotFoundError: No module named 'easydict'"
+      - "ModuleNotFoundError: No module named 'h5py'"
+      - "ModuleNotFoundError: No module named 'lmdb'"
+      - "ModuleNotFoundError: No module named 'librosa'"
+      - "ModuleNotFoundError: No module named 'soundfile'"
+      - "ModuleNotFoundError: No module named 'numba'"
+      - "ModuleNotFoundError: No module named 'ftfy'"
+      - "ModuleNotFoundError: No module named 'regex'"
+      - "ModuleNotFoundError: No module named 'mpi4py'"
+      - "ModuleNotFoundError: No module named 'psutil'"
+      - "ModuleNotFoundError: No module named 'packaging'"
+      - "ModuleNotFoundError: No module named 'termcolor'"
+      - "ModuleNotFoundError: No module named 'prettytable'"
+      - "ModuleNotFoundError: No module named 'terminaltables'"
+      - "ModuleNotFoundError: No module named 'shapely'"
+      - "ModuleNotFoundError: No module named 'fvcore'"
+      - "ModuleNotFoundError: No module named 'imageio'"
+      - "ModuleNotFoundError: No module named 'nltk'"
+      - "ModuleNotFoundError: No module named 'six'"
+      - "ModuleNotFoundError: No module named 'ninja'"
+      - "ModuleNotFoundError: No module named 'mmengine'"
+      - "ModuleNotFoundError: No module named 'huggingface_hub'"
+      - "ModuleNotFoundError: No module named 'torch_geometric'"
+      - "ModuleNotFoundError: No module named 'paddleseg'"
+      - "ModuleNotFoundError: No module named 'visualdl'"
+
+  - id: imports/scikit-image-missing
+    keyword: No module named
+    pattern: No module named ['"‘]?(?<module>skimage)(?![\w.])
+    when: { raised: true }
+    role: fault
+    suggests: { env.missing-package: confirmed }
+    because: "{module} is not installed for the Python that ran the job"
+    fix:
+      - in the job's environment, run `python -m pip install scikit-image`
+    source: "cpython: Lib/importlib/_bootstrap.py"
+    matches:
+      - "ModuleNotFoundError: No module named 'skimage'"
+
+  - id: imports/scikit-learn-missing
+    keyword: No module named
+    pattern: No module named ['"‘]?(?<module>sklearn)(?![\w.])
+    when: { raised: true }
+    role: fault
+    suggests: { env.missing-package: confirmed }
+    because: "{module} is not installed for the Python that ran the job"
+    fix:
+      - in the job's environment, run `python -m pip install scikit-learn`
+    source: "cpython: Lib/importlib/_bootstrap.py"
+    matches:
+      - "ModuleNotFoundError: No module named 'sklearn'"
+
+  - id: imports/spconv-missing
+    keyword: No module named
+    pattern: No module named ['"‘]?(?<module>spconv)(?![\w.])
+    when: { raised: true }
+    role: fault
+    suggests: { env.missing-package: confirmed }
+    because: "{module} is not installed for the Python that ran the job"
+    fix:
+      - install the spconv build for your CUDA version, such as spconv-cu118
+    source: "cpython: Lib/importlib/_bootstrap.py"
+    matches:
+      - "ModuleNotFoundError: No module named 'spconv'"
+
+  - id: imports/standard-module-removed
+    keyword: No module named
+    pattern: No module named '?(?<module>distutils|imp|cgi|imghdr|audioop|cPickle|ConfigParser|urllib2)(?![\w.])
+    when: { raised: true }
+    role: fault
+    suggests: { env.package-version: likely, env.missing-package: possible }
+    overrides: imports/module-missing
+    because: "{module} is no longer part of this version of Python"
+    fix:
+      - use the Python version that the project names, or upgrade the package that imports {module}
+    source: "cpython: Doc/whatsnew/3.12.rst"
+    matches:
+      - "ModuleNotFoundError: No module named 'imp'"
+
+  - id: imports/submodule-missing
+    keyword: No module named
+    pattern: No module named ['"‘]?(?!google\.protobuf')(?<module>(?<package>\w+)\.[\w.]+)
+    unless: *extension-not-built-pattern
+    when: { raised: true }
+    role: fault
+    suggests: { env.package-version: likely, env.missing-package: possible, code.exception: possible }
+    because: "{package} was found, but this copy has no {module}"
+    fix:
+      - install the release of {package} that this code was written for, and check that no other folder named {package} comes first on the path
+    source: "cpython: Lib/importlib/_bootstrap.py"
+    matches:
+      - "ModuleNotFoundError: No module named 'torch._six'"

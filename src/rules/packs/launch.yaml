@@ -1,0 +1,291 @@
+# Scripts, launchers and GPUs that do not fit each other.
+rules:
+  - id: launch/backend-missing
+    keyword: [doesn't have NCCL built in, doesn't have MPI built in]
+    role: fault
+    suggests: { distributed.launch: likely, env.no-gpu: possible, config.invalid: possible }
+    because: this build of PyTorch lacks the backend that the script asks for, as builds for Windows, macOS and the CPU do
+    fix:
+      - pass backend="gloo" to init_process_group; on Linux with GPUs, install the CUDA build
+    source: "pytorch: torch/distributed/distributed_c10d.py"
+    matches:
+      - "RuntimeError: Distributed package doesn't have NCCL built in"
+
+  - id: launch/invalid-ordinal
+    keyword:
+      - invalid device ordinal
+      - "cudaErrorInvalidDevice:"
+      - CUDA_ERROR_INVALID_DEVICE
+      - Invalid device id
+      - device >= 0 && device < num_gpus
+      - but torch.cuda.device_count() is
+      - But your machine only has
+      - must be less than GPU count
+      - Invalid CUDAPlace(
+    unless: 'only has: \[\]|device_count\(\) is 0'
+    when: { warning: false }
+    role: fault
+    suggests: { distributed.device-assignment: likely, env.no-gpu: possible }
+    because: the code asked for a GPU number that this process cannot see
+    fix:
+      - start no more ranks per node than torch.cuda.device_count(); visible GPUs are numbered from 0, whatever CUDA_VISIBLE_DEVICES lists
+    source: "CUDA Runtime API: cudaErrorInvalidDevice"
+    matches:
+      - "RuntimeError: CUDA error: invalid device ordinal"
+      - "AssertionError: Invalid device id"
+
+  - id: launch/mode-conflict
+    keyword:
+      - does not match torch world size
+      - expected local-rank to be the same
+      - device_map='auto'` in any distributed
+      - "`--ntasks-per-node="
+      - "`MASTER_ADDR` env was not set"
+      - You set `--ntasks=
+      - not compatible with an interactive environment
+      - There are not enough slots available
+      - mpirun has detected an attempt to run as root
+      - No slot '
+      - in Lightning, but the number of tasks
+      - in Lightning, but the number of nodes
+    pattern: Error|not enough slots|as root
+    when: { warning: false }
+    role: fault
+    suggests: { distributed.launch: likely, config.invalid: possible }
+    because: the way that the job was started does not fit what the script asks for
+    source: "pytorch-lightning: src/lightning/fabric/plugins/environments/slurm.py"
+    matches:
+      - "RuntimeError: You set `--ntasks=4` in your SLURM bash script, but this variable is not supported."
+
+  - id: launch/launcher-variable-missing
+    keyword:
+      - expected, but not set
+      - "'RANK'"
+      - "'LOCAL_RANK'"
+      - "'WORLD_SIZE'"
+      - "'MASTER_ADDR'"
+      - "'MASTER_PORT'"
+      - "'SLURM_PROCID'"
+      - "'SLURM_NTASKS'"
+      - "'OMPI_COMM_WORLD_"
+    pattern: "(?:environment variable |KeyError: ')(?<variable>[A-Z_]{4,40})"
+    role: fault
+    suggests: { distributed.launch: confirmed }
+    because: the script reads {variable}, which only a launcher sets
+    fix:
+      - start the script with `torchrun --nproc_per_node=N`, or turn its distributed mode off
+    source: "pytorch: torch/distributed/rendezvous.py"
+    matches:
+      - "KeyError: 'LOCAL_RANK'"
+      - "ValueError: Error initializing torch.distributed using env:// rendezvous: environment variable RANK expected, but not set"
+
+  - id: launch/libuv-requested
+    keyword: use_libuv was requested
+    role: fault
+    suggests: { distributed.launch: likely, config.invalid: possible }
+    because: this build of PyTorch lacks libuv, which its TCP store uses by default
+    fix:
+      - set USE_LIBUV=0; if torchrun still fails, start the ranks without it and pass init_method="file://..." to init_process_group
+    source: "pytorch: torch/csrc/distributed/c10d/TCPStore.cpp"
+    matches:
+      - "RuntimeError: use_libuv was requested but PyTorch was build without libuv support"
+      - "RuntimeError: use_libuv was requested but PyTorch was built without libuv support"
+
+  - id: launch/libuv-required
+    keyword: TCPStore server requires libuv
+    role: fault
+    suggests: { distributed.launch: likely, config.invalid: possible }
+    because: this build of PyTorch lacks libuv, and since 2.16 its TCP store runs on nothing else
+    fix:
+      - install a build of PyTorch with libuv, or start the ranks without torchrun and pass init_method="file://..." to init_process_group
+    source: "pytorch: torch/csrc/distributed/c10d/TCPStore.cpp"
+    matches:
+      - "RuntimeError: TCPStore server requires libuv but PyTorch was built without libuv support."
+
+  - id: launch/local-rank-argument
+    keyword: [--local-rank, --local_rank]
+    pattern: (?:unrecognized arguments|not used by the HfArgumentParser|[Nn]o such option):[^\n]{0,6}(?<flag>--local[-_]rank)
+    role: fault
+    suggests: { distributed.launch: likely }
+    because: the launcher passes {flag}, and the script does not take it
+    fix:
+      - declare both spellings, add_argument("--local-rank", "--local_rank", type=int), or use torchrun and read LOCAL_RANK from the environment
+    source: "pytorch: torch/distributed/launch.py"
+    matches:
+      - "train.py: error: unrecognized arguments: --local-rank=1"
+
+  - id: launch/no-process-group
+    keyword:
+      - Distributed backend is not initialized
+      - process group has not been initialized
+      - process group is not initialized
+      - default process group twice
+      - Horovod has not been initialized
+      - parallel group is not initialized
+      - DeepSpeed backend not set
+    when: { warning: false }
+    role: fault
+    suggests: { distributed.launch: likely }
+    because: the code needs exactly one process group, set up before this call
+    fix:
+      - start the script with `torchrun --nproc_per_node=N`, or turn its distributed mode off
+      - on one GPU, replace SyncBN with BN and drop DistributedSampler
+    source: "pytorch: torch/distributed/distributed_c10d.py"
+    matches:
+      - "ValueError: Default process group has not been initialized, please make sure to call init_process_group."
+
+  - id: launch/exchanged-object-garbled
+    keyword:
+      - invalid load key
+      - Ran out of input
+      - pickle data was truncated
+      - with negative dimension
+      - size calculation overflowed
+      - SymIntArrayRef expected
+    when:
+      raised: true
+      nearFrame:
+        function: ^(?:_tensor_to_object|(?:all_)?gather_object|broadcast_object_list|all_gather)$
+    role: symptom
+    suggests: { distributed.desync: likely, distributed.peer-lost: possible, distributed.network: possible }
+    overrides: checkpoints/checkpoint-cut-short
+    because: an object from another rank arrived as garbage, as it does when that rank was in another collective
+    source: "pytorch: torch/distributed/distributed_c10d.py"
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/venv/site-packages/torch/distributed/distributed_c10d.py", line 9, in _tensor_to_object
+            return load()
+        EOFError: Ran out of input
+
+  - id: launch/gpu-number-refused
+    keyword:
+      - backend constrained to
+      - insufficient CUDA devices
+      - listed an invalid GPU id
+      - The device index is out of range
+      - Inconsistent compute device and
+      - in your CUDA_VISIBLE_DEVICES
+    when: { raised: true }
+    role: fault
+    suggests: { distributed.device-assignment: likely, env.no-gpu: possible }
+    because: a rank asked for a GPU that is not its own, or that it cannot see
+    fix:
+      - start as many ranks on a host as it has visible GPUs, and give each the GPU of its LOCAL_RANK
+    source: "pytorch: torch/csrc/distributed/c10d/ProcessGroupNCCL.cpp"
+    matches:
+      - "AssertionError: insufficient CUDA devices for DDP command"
+
+  - id: launch/hosts-unreachable
+    keyword:
+      - Horovod was unable to connect to
+      - common task-to-task communication
+      - could not connect to some hosts via ssh
+      - was not reachable via ssh
+      - RendezvousStateError
+      - "host not found: "
+    when: { raised: true }
+    role: fault
+    suggests:
+      distributed.rendezvous: likely
+      distributed.network: possible
+      distributed.launch: possible
+    because: the launcher could not reach the other hosts
+    fix:
+      - check that each host name resolves, and that every host can reach the others without a password
+    source: "horovod: horovod/runner/launch.py"
+    matches:
+      - "RuntimeError: could not connect to some hosts via ssh"
+
+  - id: launch/launcher-expected
+    keyword:
+      - No rendezvous handler for
+      - SyncBatchNorm is only supported within
+      - Please launch distributed training
+      - Requires distributed package
+      - Distributed package doesn't have
+      - "'torch.distributed' has no attribute 'init_process_group'"
+      - "'torch.distributed' has no attribute 'is_initialized'"
+      - launcher 'pdsh' not installed
+    when: { raised: true }
+    role: fault
+    suggests: { distributed.launch: likely, config.invalid: possible }
+    because: the script expects a distributed start that this launch or this build does not give it
+    fix:
+      - start it with `torchrun`, or turn off its distributed mode
+    source: "pytorch: torch/distributed/rendezvous.py"
+    matches:
+      - "RuntimeError: No rendezvous handler for env://"
+
+  - id: launch/more-gpus-than-visible
+    keyword: Invalid CUDA '
+    pattern: 'device_count\(\): (?<count>[1-9]\d{0,2})'
+    unless: 'is_available\(\): False'
+    when: { raised: true }
+    role: fault
+    suggests: { distributed.device-assignment: likely, config.invalid: possible }
+    overrides: cuda-setup/gpu-required
+    because: the run asked for GPUs beyond the {count} that it can see
+    fix:
+      - number the GPUs from 0, as they appear after CUDA_VISIBLE_DEVICES
+    source: "ultralytics: ultralytics/utils/torch_utils.py"
+    matches:
+      - |-
+        ValueError: Invalid CUDA 'device=2,3' requested.
+        torch.cuda.is_available(): True
+        torch.cuda.device_count(): 2
+
+  - id: launch/mpi-cannot-start
+    keyword: [An error occurred in MPI_Init, Fatal error in PMPI_Init]
+    role: fault
+    suggests: { distributed.launch: likely, env.library-conflict: possible, distributed.network: possible }
+    because: MPI could not start under this launcher
+    fix:
+      - start the job with the `mpirun` of the MPI library that the program was built against, or with `srun --mpi=pmix`
+    source: https://github.com/horovod/horovod/issues/465
+    matches:
+      - "*** An error occurred in MPI_Init_thread"
+
+  - id: launch/rank-outside-world
+    keyword: rank should be in the interval
+    when: { raised: true }
+    role: fault
+    suggests: { distributed.rendezvous: likely, distributed.launch: possible }
+    because: a rank's number is not below the world size
+    fix:
+      - set the world size to the number of hosts times the ranks on each
+    source: "pytorch: torch/utils/data/distributed.py"
+    matches:
+      - "ValueError: Invalid rank 4, rank should be in the interval [0, 3]"
+
+  - id: launch/ranks-hold-different-values
+    keyword:
+      - log variables are different across GPUs
+      - Cannot apply desired operation due to shape
+      - "tensor shapes: One rank"
+    when: { raised: true }
+    role: fault
+    suggests: { distributed.desync: likely }
+    because: the ranks brought different shapes or keys to one collective
+    fix:
+      - make every rank return the same keys, and pad tensors to one shape before gathering them
+    source: "accelerate: src/accelerate/utils/operations.py"
+    matches:
+      - "AssertionError: loss log variables are different across GPUs!"
+
+  - id: launch/transport-refused
+    keyword:
+      - ss1.ss_family == ss2.ss_family
+      - failed to connect to all addresses
+      - gloo/transport/tcp/pair.cc
+    pattern: ss_family|all addresses|\] connect \[
+    unless: connectFullMesh
+    when: { raised: true }
+    role: fault
+    suggests: { distributed.network: likely, distributed.rendezvous: possible }
+    because: a rank cannot connect to the address that its peer announced
+    fix:
+      - set GLOO_SOCKET_IFNAME and NCCL_SOCKET_IFNAME to an interface that all hosts share
+    source: "gloo: gloo/transport/tcp/pair.cc"
+    matches:
+      - "RuntimeError: [gloo/transport/tcp/pair.cc:799] connect [127.0.1.1]:4040: Connection refused"

@@ -1,0 +1,186 @@
+# Packages whose versions do not work together.
+rules:
+  - id: versions/circular-import
+    keyword: partially initialized module
+    pattern: partially initialized module '(?<module>[\w.]+)'
+    when: { raised: true }
+    role: symptom
+    suggests: { env.package-version: likely, code.exception: possible, env.extension-abi: possible }
+    because: "{module} was used before its own import had finished"
+    fix:
+      - reinstall {module} if it is a package; if it is yours, break the cycle of imports or rename a file that hides a package
+    source: "cpython: Objects/moduleobject.c"
+    matches:
+      - "AttributeError: partially initialized module 'cv2' has no attribute 'gapi_wip_gst_GStreamerPipeline'"
+
+  - id: versions/interface-changed
+    keyword:
+      - DataLoaderIter' object has no attribute 'next'
+      - "'str' object has no attribute 'decode'"
+      - no_sync context manager is incompatible
+      - If capturable=False
+      - Unrecognized keyword arguments passed to
+      - "'numpy.float64' object cannot be interpreted as an integer"
+      - failed without raising an exception
+      - in range of [0, 0), but got 0
+      - "'DataContainer' object"
+      - is not supported for `4-bit` or `8-bit`
+      - PY_SSIZE_T_CLEAN macro
+      - "'EntryPoints' object"
+      - has been removed in v
+      - was removed in v
+      - requires jaxlib version
+      - unexpected keyword argument 'verify'
+      - "'_use_replicated_tensor_module'"
+      - "'int' object has no attribute 'type'"
+      - object has no attribute 'getsize'
+      - object has no attribute 'textsize'
+      - "'recompute_scale_factor'"
+      - "required positional argument: 'Loader'"
+      - unsupported pickle protocol
+      - maximum supported version for reading
+      - Legacy autograd function
+      - invalid index of a 0-dim tensor
+      - mutable default <class
+      - "'type' object is not subscriptable"
+      - "for |: 'type' and"
+      - Subtraction, the `-` operator, with a bool
+      - Integer division of tensors using
+      - Dataset scripts are no longer supported
+      - can only be an entire path component
+      - cached in a LocalFileSystem is not supported
+      - Unable to avoid copy while creating
+      - is Keras 3, but this is not yet supported
+      - is not supported in Keras 3
+      - Cannot convert a symbolic Tensor
+      - "PyTorch >= "
+      - Missing parentheses in call to 'print'
+      - VersionConflict
+      - expected np.ndarray (got numpy.ndarray)
+      - Could not infer dtype of numpy.
+      - "'ABCMeta' object is not subscriptable"
+      - is not compatible with eager execution
+      - Could not interpret optimizer identifier
+      - is not supported on Python 3
+      - not yet supported for torch.compile
+    when: { raised: true }
+    role: fault
+    suggests: { env.package-version: likely, code.exception: possible }
+    because: the code relies on behaviour that differs in the installed version of Python or of a package
+    fix:
+      - install the versions that the project's requirements name, or upgrade the package in the innermost frame
+    source: "mmengine: mmengine/config/config.py"
+    matches:
+      - "TypeError: FormatCode() got an unexpected keyword argument 'verify'"
+      - "AttributeError: 'FreeTypeFont' object has no attribute 'getsize'"
+
+  - id: versions/name-not-importable
+    keyword: cannot import name
+    pattern: 'cannot import name [''"‘]?(?<name>\w+)[''"’]?(?: from [''"‘]?(?<module>(?<package>\w+)[\w.]{0,200}))?'
+    unless: partially initialized
+    when: { raised: true }
+    role: fault
+    suggests: { env.package-version: likely, code.exception: possible, env.extension-abi: possible }
+    because: the installed {module} has no {name}
+    fix:
+      - install the release of {package} that the importing code was written for, or upgrade the package that imports it
+    source: "cpython: Python/ceval.c"
+    matches:
+      - "ImportError: cannot import name 'Config' from 'mmcv' (/e/site-packages/mmcv/__init__.py)"
+
+  - id: versions/numpy-alias-removed
+    keyword: [module 'numpy' has no attribute, was removed in the NumPy 2.0]
+    pattern: (?:attribute '|`np\.)(?<name>(?:int|float|bool|object|str|long|complex|typeDict|Inf|NaN|NINF|unicode|string)_?)['`]
+    when: { raised: true }
+    role: fault
+    suggests: { env.package-version: confirmed }
+    because: the code uses np.{name}, which this NumPy has removed
+    fix:
+      - "replace np.{name} in the innermost frame, or install an older NumPy: below 1.24 for np.int and np.float, otherwise below 2"
+    source: "numpy: numpy/__init__.py"
+    matches:
+      - "AttributeError: module 'numpy' has no attribute 'float'."
+
+  - id: versions/numpy-binary-mismatch
+    keyword:
+      - size changed, may indicate
+      - multiarray failed to import
+      - Numpy is not available
+      - _ARRAY_API not found
+      - compiled against API version
+    when: { raised: true }
+    role: fault
+    suggests: { env.package-version: likely, env.extension-abi: possible }
+    because: a compiled package was built for another version of NumPy
+    fix:
+      - 'upgrade the package in the innermost frame, or go back with: python -m pip install "numpy<2"'
+    source: "numpy: doc/source/user/troubleshooting-importerror.rst"
+    matches:
+      - "ValueError: numpy.dtype size changed, may indicate binary incompatibility. Expected 96 from C header, got 88"
+
+  - id: versions/numpy-two-notice
+    keyword: compiled using NumPy 1.x
+    role: clue
+    suggests: { env.package-version: likely }
+    because: a module built for NumPy 1 was loaded under NumPy 2
+    source: "numpy: numpy/core/_multiarray_umath.py"
+    matches:
+      - A module that was compiled using NumPy 1.x cannot be run in
+
+  - id: versions/protobuf-too-new
+    keyword: [Descriptors cannot, Protobuf Gencode/Runtime]
+    when: { raised: true }
+    role: fault
+    suggests: { env.package-version: confirmed }
+    because: a package's generated code does not fit the installed protobuf
+    fix:
+      - 'upgrade the package in the innermost frames; for an old one, run: python -m pip install "protobuf<3.21"'
+    source: "protobuf: python/google/protobuf/pyext/descriptor.cc"
+    matches:
+      - "TypeError: Descriptors cannot not be created directly."
+
+  - id: versions/replica-has-no-parameters
+    keyword: StopIteration
+    when: { raised: true, frame: { mentions: parallel_apply\.py } }
+    role: symptom
+    suggests: { env.package-version: likely, code.exception: possible }
+    because: from PyTorch 1.5 on, a DataParallel replica has no parameters() to iterate over
+    fix:
+      - take the dtype or device from an input instead of next(self.parameters()), or use DistributedDataParallel
+    source: "pytorch: torch/nn/parallel/replicate.py"
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/e/site-packages/torch/nn/parallel/parallel_apply.py", line 9, in _worker
+          File "/w/bert.py", line 9, in forward
+        StopIteration
+
+  - id: versions/threadpoolctl-too-old
+    keyword: "'NoneType' object has no attribute 'split'"
+    when:
+      raised: true
+      lastFrame: { path: threadpoolctl\.py$, function: ^get_version }
+    role: fault
+    suggests: { env.package-version: likely }
+    because: threadpoolctl 2 cannot read the version of NumPy's OpenBLAS
+    fix:
+      - run `pip install -U threadpoolctl`
+    source: "threadpoolctl: threadpoolctl.py"
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/e/site-packages/threadpoolctl.py", line 9, in get_version
+        AttributeError: 'NoneType' object has no attribute 'split'
+
+  - id: versions/torchvision-mismatch
+    keyword: [torchvision::nms, Couldn't load custom C++ ops]
+    pattern: nms does not exist|No such operator|Could not run 'torchvision|Couldn't load custom
+    when: { raised: true }
+    role: fault
+    suggests: { env.extension-abi: likely, env.package-version: likely }
+    because: torchvision's compiled operators do not belong to the installed PyTorch
+    fix:
+      - uninstall torch and torchvision, then install both in one command from the same index
+    source: "torchvision: torchvision/extension.py"
+    matches:
+      - "RuntimeError: operator torchvision::nms does not exist"

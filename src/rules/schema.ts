@@ -1,0 +1,88 @@
+// The form of a pack of rules. docs/rules.md describes it.
+import * as v from "valibot";
+import { CAUSE_IDS } from "../causes/ids.js";
+import { OWNERS, ZONES } from "../parse/stacks/frame.js";
+import { regexOf } from "./pattern.js";
+
+function isValid(source: string): boolean {
+  try {
+    regexOf(source);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** One value stands for a list of one. */
+function list<Item extends v.GenericSchema>(item: Item): v.GenericSchema<unknown, v.InferOutput<Item>[]> {
+  return v.pipe(
+    v.unknown(),
+    v.transform((value) => (Array.isArray(value) ? value : [value])),
+    v.array(item),
+  );
+}
+
+const Text = v.pipe(v.string(), v.nonEmpty());
+const Pattern = v.pipe(Text, v.check(isValid, "is not a regular expression"));
+const Id = v.pipe(v.string(), v.regex(/^[a-z\d-]+\/[a-z\d-]+$/, "is not of the form pack/name"));
+const CauseId = v.picklist(CAUSE_IDS);
+const Zones = list(v.picklist(ZONES));
+const Owners = list(v.picklist(OWNERS));
+
+/** Every field that is given must fit the same frame. */
+const FrameTest = v.strictObject({
+  zone: v.optional(Zones),
+  owner: v.optional(Owners),
+  package: v.optional(list(Text)),
+  path: v.optional(Pattern),
+  function: v.optional(Pattern),
+  source: v.optional(Pattern),
+  mentions: v.optional(Pattern),
+});
+export type FrameTest = v.InferOutput<typeof FrameTest>;
+
+const Conditions = v.strictObject({
+  raised: v.optional(v.boolean()),
+  exception: v.optional(Pattern),
+  warning: v.optional(v.literal(false)),
+  zone: v.optional(Zones),
+  owner: v.optional(Owners),
+  frame: v.optional(list(FrameTest)),
+  noFrame: v.optional(list(FrameTest)),
+  nearFrame: v.optional(list(FrameTest)),
+  lastFrame: v.optional(list(FrameTest)),
+  notLastFrame: v.optional(list(FrameTest)),
+  phase: v.optional(list(v.picklist(["startup", "training", "validation", "checkpoint", "teardown"]))),
+  trained: v.optional(v.boolean()),
+  alongside: v.optional(list(Id)),
+  without: v.optional(list(Id)),
+});
+export type Conditions = v.InferOutput<typeof Conditions>;
+
+export const Rule = v.strictObject({
+  id: Id,
+  keyword: v.optional(list(Text), []),
+  pattern: v.optional(Pattern),
+  unless: v.optional(Pattern),
+  when: v.optional(Conditions),
+  role: v.picklist(["fault", "symptom", "cascade", "clue", "harmless", "hint"]),
+  suggests: v.optional(v.record(CauseId, v.picklist(["confirmed", "likely", "possible"]))),
+  weights: v.optional(v.record(CauseId, v.number())),
+  overrides: v.optional(list(Id)),
+  preventsTraining: v.optional(v.literal(true)),
+  retries: v.optional(v.literal(true)),
+  because: v.optional(Text),
+  fix: v.optional(list(Text)),
+  tests: v.optional(v.record(CauseId, Text)),
+  source: v.optional(Text),
+  matches: v.optional(list(Text)),
+  misses: v.optional(list(Text)),
+});
+export type Rule = v.InferOutput<typeof Rule>;
+export type Role = Rule["role"];
+
+export const Pack = v.strictObject({
+  /** A place for YAML anchors that several rules share. */
+  shared: v.optional(v.unknown()),
+  rules: v.array(Rule),
+});

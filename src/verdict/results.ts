@@ -1,0 +1,70 @@
+// The parts of a diagnosis that the verdict settles.
+import type { Certainty, Phase, Quote } from "../causes/evidence.js";
+import type { CauseId } from "../causes/ids.js";
+import type { Frame } from "../parse/stacks/frame.js";
+
+export type Outcome = "failed" | "finished" | "no-fault-seen";
+
+/** What failed first. A field is null where the logs do not show it. */
+export interface FirstFault {
+  file: string;
+  line: number | null;
+  text: string;
+  /** The further lines of that message. */
+  details: string[];
+  /** The global rank at fault, which in a hang may be a silent one. */
+  rank: number | null;
+  host: string | null;
+  step: number | null;
+  epoch: number | null;
+  phase: Phase | null;
+  /** The rank that printed `text` and the stack. It differs from `rank` when the guilty one is silent. */
+  printedBy: number | null;
+  /** Every rank that printed the same fault. */
+  ranks: number[];
+  /** The innermost frame of the user's own code. */
+  frame: Frame | null;
+  /** The Python stack, outermost first. */
+  stack: Frame[];
+  /** The C++ stack, as printed. */
+  nativeStack: string[];
+}
+
+export interface RankedCause {
+  id: CauseId;
+  certainty: Certainty;
+  headline: string;
+  /** The facts that point to it. */
+  because: string[];
+  evidence: Quote[];
+  /** The ids of the rules behind it. */
+  rules: string[];
+  fix: string[];
+  /** The experiment that decides for or against it. */
+  test: string;
+}
+
+export interface RuledOut {
+  id: CauseId;
+  because: string;
+}
+
+/** Something in the logs that is not the first fault, with its first printing. */
+export interface Remark extends Quote {
+  summary: string;
+  count: number;
+  ranks: number[];
+}
+
+/** How far the run had come when its logs ended. */
+export interface Reach {
+  step: number | null;
+  totalSteps: number | null;
+  epoch: number | null;
+  totalEpochs: number | null;
+}
+
+export interface Files {
+  read: { file: string; lines: number }[];
+  skipped: { file: string; reason: string }[];
+}

@@ -1,0 +1,101 @@
+// Which of the failures that no progress followed could be the first fault at all.
+import { STRENGTH } from "../causes/evidence.js";
+import { loggedError, saysFailed } from "../parse/error-lines.js";
+import { CUT_OFF } from "../parse/record.js";
+import { isUserFrame } from "../parse/stacks/frame.js";
+import {
+  blamesPeers,
+  comesFromKernel,
+  isChatter,
+  isOutsideStop,
+  liveFailures,
+  type Observation,
+  sharesCause,
+  strengthOf,
+  type Timeline,
+} from "./observation.js";
+import { hasEnded } from "./outliving.js";
+
+/** How close a caught exception must stand to the crash to be taken for its reason. */
+const NEARBY_LINES = 150;
+const LAST_LINES = 3;
+
+/** An exception that was cut off, or an abort that nothing knows. */
+function lacksMessage({ meaning: { raised, isKnown } }: Observation): boolean {
+  return !isKnown && (raised.type === CUT_OFF || raised.type?.includes("::") === true);
+}
+
+/** Whether the log ends by saying that something failed. Words that point to a cause may stand a little higher. */
+function endsTheLog({ record, meaning, log }: Observation): boolean {
+  const linesBelow = log.run.lastTextLine - record.line - (record.message.split("\n").length - 1);
+  if (linesBelow <= 0)
+    return record.type === CUT_OFF || loggedError(record.message) !== null || saysFailed(record.message);
+  return linesBelow < LAST_LINES && meaning.suggestions.length > 0 && loggedError(record.message) !== null;
+}
+
+/** An error in a thread, a destructor or a logger fails a run only if it is a known fault or the rest of the log agrees. */
+function canStandAlone(observation: Observation, failures: readonly Observation[]): boolean {
+  const { meaning, record, log } = observation;
+  if (record.handling !== "incidental") return true;
+  if (failures.length > 0) {
+    const isOnlyLead = (): boolean =>
+      failures.every((other) => other.meaning.role === "cascade" || lacksMessage(other));
+    return !isChatter(observation) || (meaning.suggestions.length > 0 && isOnlyLead());
+  }
+  const isCutHere = record.type === CUT_OFF && !record.moment.trained;
+  const isInOwnCode = record.frames.some(isUserFrame) && !record.frames.some((frame) => frame.function === "__del__");
+  return (meaning.isKnown || isInOwnCode || isCutHere || endsTheLog(observation)) && !hasEnded(log.run);
+}
+
+/** A stack without a message says less than any line that names a cause. It still lends that line its frames. */
+function withoutBareStacks(observations: readonly Observation[]): Observation[] {
+  const namesCause = (observation: Observation): boolean =>
+    observation.meaning.role === "cascade"
+      ? strengthOf(observation) > STRENGTH.possible && !blamesPeers(observation) && !isOutsideStop(observation)
+      : observation.meaning.isKnown || strengthOf(observation) > 0;
+  return observations.some((observation) => !lacksMessage(observation) && namesCause(observation))
+    ? observations.filter((observation) => !lacksMessage(observation))
+    : [...observations];
+}
+
+/** A title or a logger may give the message that a traceback then shows in full. */
+function withoutEchoes(observations: readonly Observation[]): Observation[] {
+  const hasStack = ({ record }: Observation): boolean => record.frames.length + record.nativeFrames.length > 0;
+  const wordings = ({ meaning }: Observation): string[] => meaning.matches.flatMap(({ rule }) => rule.keyword);
+  const told = new Set(observations.filter(hasStack).flatMap(wordings));
+  const isEcho = (observation: Observation): boolean =>
+    observation.record.lane === "" &&
+    !hasStack(observation) &&
+    observation.meaning.isKnown &&
+    wordings(observation).every((each) => told.has(each));
+  return observations.filter((observation) => !isEcho(observation));
+}
+
+/** Programs log the errors that they get past, so a caught one gives way to a crash unless it explains that crash. */
+function withoutPassingErrors(observations: readonly Observation[]): Observation[] {
+  const crash = observations.find(({ record }) => record.handling === "fatal");
+  const last = crash ?? observations.findLast(({ record }) => record.handling !== "incidental");
+  if (!last) return [...observations];
+  return observations.filter((observation) => {
+    const { handling, type, line } = observation.record;
+    if (observation === last || handling === "fatal" || (handling === "stated" && type === null)) return true;
+    const isNearby = observation.log === last.log && last.record.line - line < NEARBY_LINES;
+    if (handling === "stated") return isNearby || !crash;
+    return (
+      isNearby &&
+      (sharesCause(observation, last)
+        ? strengthOf(observation) >= strengthOf(last)
+        : observation.meaning.isKnown && !last.meaning.isKnown)
+    );
+  });
+}
+
+export function suspectsIn(timeline: Timeline): Observation[] {
+  const all = liveFailures(timeline);
+  const failures = all.filter(({ record }) => record.handling !== "incidental");
+  const live = withoutBareStacks(all.filter((observation) => canStandAlone(observation, failures)));
+  const isInJob = (observation: Observation): boolean =>
+    observation.meaning.role !== "cascade" && !comesFromKernel(observation);
+  const kept = new Set(withoutPassingErrors(withoutEchoes(live.filter(isInJob))));
+  return live.filter((observation) => kept.has(observation) || !isInJob(observation));
+}

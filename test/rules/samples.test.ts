@@ -1,0 +1,51 @@
+// Each rule's samples are read as logs, by the reader that users get.
+import { describe, expect, test } from "vitest";
+import { packedRules } from "../../scripts/rule-packs.mjs";
+import { CAUSE_IDS } from "../../src/causes/ids.js";
+import { readLogs } from "../../src/read/read-logs.js";
+import * as reader from "../../src/rules/read-pack.js";
+import { memorySource } from "../../src/sources/index.js";
+import { logEvidence } from "../../src/verdict/log-evidence.js";
+import { lastRunOf } from "../../src/verdict/runs.js";
+
+const RULES = packedRules(reader);
+
+const confirmedBy = ({ suggests = {} }) => Object.keys(suggests).filter((cause) => suggests[cause] === "confirmed");
+
+/** The ids of the rules that speak for any message of a log, and the causes that each message confirms. */
+async function speakers(sample) {
+  const timeline = lastRunOf((await readLogs([memorySource(`${sample}\n`)])).logs);
+  const meanings = timeline.observations.flatMap(({ meaning, links }) => [meaning, ...links]);
+  const matches = meanings.flatMap((each) => [...each.matches, ...each.suggestions.flatMap(({ matches }) => matches)]);
+  // A line without a stack is also read with the frames of the traceback that reports it.
+  const lent = timeline.observations.flatMap((each) => logEvidence(each, timeline)).flatMap(({ rules }) => rules ?? []);
+  return {
+    ids: [...new Set([...matches.map(({ rule }) => rule.id), ...lent])],
+    confirmed: meanings.map((each) => new Set(each.matches.flatMap(({ rule }) => confirmedBy(rule)))),
+  };
+}
+
+describe.each(RULES.map((rule) => [rule.id, rule]))("%s", (id, rule) => {
+  test("speaks on its matches and not on its misses", async () => {
+    for (const sample of rule.matches ?? []) {
+      const { ids, confirmed } = await speakers(sample);
+      expect(ids, sample).toContain(id);
+      expect(
+        confirmed.filter(({ size }) => size > 1),
+        `rivals: ${ids}`,
+      ).toEqual([]);
+    }
+    for (const sample of rule.misses ?? []) expect((await speakers(sample)).ids, sample).not.toContain(id);
+  });
+});
+
+const idsOf = (rules) => rules.map(({ id }) => id);
+
+test("every rule for a message has a sample, and says where its wording comes from", () => {
+  expect(idsOf(RULES.filter(({ role, matches, source }) => role !== "hint" && !(matches && source)))).toEqual([]);
+});
+
+test("every cause has a rule that names it first", () => {
+  const named = new Set(RULES.map(({ suggests = {} }) => Object.keys(suggests)[0]));
+  expect(CAUSE_IDS.filter((id) => !named.has(id))).toEqual([]);
+});
