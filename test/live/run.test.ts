@@ -56,13 +56,10 @@ describe("PyTorch", () => {
     expect(firstFault).toMatchObject({ rank: 1, frame: { line } });
   });
 
-  // Dots fill the silence of the imports, so that the timeout can be short.
   const STOPPING = ["--hang-timeout", "3", "--stop-on-hang"];
-  const DOTS = '(until [ -e stalled ]; do echo .; sleep 0.3; done) & exec "$@"';
-  const untilStalled = (command) => ["sh", "-c", DOTS, "sh", ...command];
 
   test("a stalled rank is named with its stack, and no process is left", async () => {
-    const job = await run(STOPPING, untilStalled(torchrun(3)), { FAULT: "stall" });
+    const job = await run(STOPPING, torchrun(3), { FAULT: "stall" });
     expect(job.stderr).toMatch(/rank 1 is in wait_for_slow_disk, .*ranks.py:\d+, while ranks 0, 2 wait in all_reduce/);
     expect(job.read("run/attempt-1/hangs.md")).toMatch(/rank 1:\n.*\n +main, .*\n +plant, .*\n +wait_for_slow_disk/);
     const { causes, firstFault } = job.diagnosis();
@@ -72,7 +69,7 @@ describe("PyTorch", () => {
   });
 
   test("ranks that torch.multiprocessing started are named too", async () => {
-    const job = await run(STOPPING, untilStalled(["python", "spawned.py"]));
+    const job = await run(STOPPING, ["python", "spawned.py"]);
     expect(job.stderr).toMatch(/rank 1 is in work, .*, while rank 0 waits in barrier/);
   });
 

@@ -66,7 +66,7 @@ export function addRunCommand(program: Command): void {
     .option("--checkpoints <glob>", "where the script saves, for a trainer that is not known")
     .option("--resume-with <args>", "the arguments that make it resume, with {checkpoint} for the path")
     .option("--allow-weights-only", "resume even from a checkpoint without optimizer state")
-    .option("--hang-timeout <seconds>", "after this much silence, show every rank's stack", seconds)
+    .option("--hang-timeout <seconds>", "after this long without output or progress, show every rank's stack", seconds)
     .option("--stop-on-hang", "and then stop the job, unless it is writing a checkpoint")
     .option("--stop-on-nan", `stop after ${NAN_LIMIT} non-finite losses in a row`)
     .option("--nan-limit <n>", "stop after this many instead", positiveCount)

@@ -3,15 +3,9 @@
 import { readFileSync } from "node:fs";
 import { constants } from "node:os";
 import { basename } from "node:path";
-import { attempted, pathOfDescriptor, processInfo } from "./processes.js";
+import { attempted, pathOfDescriptor, processInfo, signalsIn } from "./processes.js";
 
 const ODD_NAME = /^\d|\W/;
-
-function signalsIn(mask: string): NodeJS.Signals[] {
-  const bits = Number.parseInt(mask.slice(-8), 16);
-  const names = Object.keys(constants.signals) as NodeJS.Signals[];
-  return names.filter((name) => (bits >>> (constants.signals[name] - 1)) & 1);
-}
 
 /** `node firstfault.cjs` passes no launcher. Then only the traces of nohup, and of `&` in a script, are left to go by. */
 function tracedSignals(): NodeJS.Signals[] {

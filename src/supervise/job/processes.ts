@@ -1,6 +1,7 @@
 // Finds a job's processes. Linux's /proc shows them all; elsewhere, ps shows those whose parents still live.
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { constants } from "node:os";
 
 /** Every process of a job inherits this variable, which outlasts a new session and the death of a parent. */
 export const MARK_VARIABLE = "FIRSTFAULT_ATTEMPT";
@@ -67,6 +68,13 @@ export function openFilesOf(pid: number): { path: string; isWritable: () => bool
     isWritable: (): boolean =>
       /^flags:\s*\d*[12]$/m.test(attempted(() => readFileSync(`/proc/${pid}/fdinfo/${descriptor}`, "latin1")) ?? ""),
   }));
+}
+
+/** The signals in a mask as /proc writes it. */
+export function signalsIn(mask: string): NodeJS.Signals[] {
+  const bits = Number.parseInt(mask.slice(-8), 16);
+  const names = Object.keys(constants.signals) as NodeJS.Signals[];
+  return names.filter((name) => (bits >>> (constants.signals[name] - 1)) & 1);
 }
 
 export function sendSignal(pid: number, signal: NodeJS.Signals): void {

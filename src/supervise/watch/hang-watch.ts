@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { isUserFrame } from "../../parse/stacks/frame.js";
 import type { Observation } from "../../runs/format.js";
 import type { JobProcess } from "../job/processes.js";
-import type { StackCollector } from "./stacks.js";
-import { explainWaits, stackLines } from "./waits.js";
+import { LifeSigns } from "./life.js";
+import type { Stack, StackCollector } from "./stacks.js";
+import { explainWaits, frameText, stackLines } from "./waits.js";
 
 export interface Watched {
   processes(): JobProcess[];
@@ -19,48 +21,91 @@ export interface Watched {
 }
 
 const LONGEST_TICK_MS = 1000;
+/** As shares of the timeout: the silence after which a job is looked at, and the time from one look to the next. */
+const FIRST_LOOK = 1 / 10;
+const NEXT_LOOK = 1 / 100;
 
-/** Reports each silence once, with every rank's stack. */
+/** Reports a job that shows no sign of life for the whole timeout, with every rank's stack. */
 export class HangWatch {
-  /** The present silence, once it has been reported. */
+  /** The present standstill, once it has been reported. */
   hang: Observation | null = null;
-  private silentMs = 0;
-  /** How long the silence must have lasted for the next look at it. */
+  /** The time since the last sign of life, less that before the first look. */
+  private stillMs = 0;
+  private lookMs = 0;
+  /** How long the standstill must have lasted for the next verdict on it. */
   private dueMs = 0;
+  private life: LifeSigns | undefined;
   private hasWaitedForSave = false;
+  /** What has been said since the job last printed. */
+  private readonly said = new Set<string>();
 
   constructor(
     private readonly timeoutMs: number,
     private readonly collector: StackCollector | undefined,
     private readonly job: Watched,
-  ) {}
+  ) {
+    this.beginAgain();
+  }
 
   heard(): void {
-    this.silentMs = 0;
-    this.hang = null;
-    this.dueMs = 0;
-    this.hasWaitedForSave = false;
+    this.beginAgain();
+    this.said.clear();
   }
 
   async watch(until: AbortSignal): Promise<void> {
-    const tick = Math.min(this.timeoutMs / 10, LONGEST_TICK_MS);
-    // Ticks are counted rather than the clock read, so time spent suspended by Ctrl-Z or Slurm is no silence.
-    while (await sleep(tick, true, { signal: until }).catch(() => false)) {
-      if (!this.job.isExcused()) this.silentMs += tick;
-      if (this.hasWaitedForSave && this.job.openSave()) this.dueMs = this.silentMs + this.timeoutMs;
-      if (this.silentMs > Math.max(this.timeoutMs, this.dueMs)) await this.onSilence(until);
+    const tick = Math.min(this.timeoutMs / 20, LONGEST_TICK_MS);
+    // Ticks are counted rather than the clock read, so time spent suspended by Ctrl-Z or Slurm is no silence. They vary,
+    // so that the looks do not keep step with the job's own loop.
+    while (await sleep(tick * (0.75 + Math.random() / 2), true, { signal: until }).catch(() => false)) {
+      if (this.job.isExcused()) continue;
+      this.stillMs += tick;
+      if (this.hasWaitedForSave && this.job.openSave()) this.dueMs = this.stillMs + this.timeoutMs;
+      // The job may end during a look, and take the file of stacks with it.
+      if (this.stillMs >= this.lookMs) await this.look(until).catch((error) => until.aborted || Promise.reject(error));
     }
   }
 
-  private async onSilence(until: AbortSignal): Promise<void> {
+  private beginAgain(): void {
+    this.stillMs = -FIRST_LOOK * this.timeoutMs;
+    this.lookMs = 0;
+    this.dueMs = this.timeoutMs;
+    this.life = undefined;
+    this.hang = null;
+    this.hasWaitedForSave = false;
+  }
+
+  private async look(until: AbortSignal): Promise<void> {
+    this.life ??= new LifeSigns(this.collector);
+    const { life } = this;
+    const isOver = (): boolean => until.aborted || life !== this.life;
+    this.lookMs = this.stillMs + NEXT_LOOK * this.timeoutMs;
+    if (await life.look(this.job.processes())) return this.beginAgain();
+    if (isOver() || this.stillMs < this.dueMs) return;
+    if (life.hasAdvanced || this.isComputing(life)) return this.beginAgain();
     if (this.hang && this.waitsForSave()) return;
     const stacks = (await this.collector?.collect(this.job.processes())) ?? [];
-    if (until.aborted || this.silentMs === 0) return;
+    if (!isOver()) this.onStandstill(stacks);
+  }
+
+  private isComputing({ computing }: LifeSigns): boolean {
+    if (!computing) return false;
+    const frame = computing.trail.latest.findLast(isUserFrame) ?? computing.trail.latest.at(-1);
+    const where = frame ? ` in ${frameText(frame)}` : "";
+    if (this.isNews("computing"))
+      this.job.say(`${this.silence}, but process ${computing.pid} is busy${where}, so it is not taken for a hang`);
+    return true;
+  }
+
+  private onStandstill(stacks: readonly Stack[]): void {
     const hang = explainWaits(stacks, this.silence);
-    if (hang.text !== this.hang?.text) this.job.report(hang, stackLines(stacks));
+    if (this.isNews(hang.text)) this.job.report(hang, stackLines(stacks));
     this.hang = hang;
     if (!this.job.stop) this.dueMs = Number.POSITIVE_INFINITY;
     else if (!this.waitsForSave()) this.job.stop(hang);
+  }
+
+  private isNews(subject: string): boolean {
+    return this.said.size < this.said.add(subject).size;
   }
 
   private waitsForSave(): boolean {
@@ -68,7 +113,7 @@ export class HangWatch {
     if (!saving) return false;
     if (!this.hasWaitedForSave) this.job.say(`not stopping the job while ${saving} is being written`);
     this.hasWaitedForSave = true;
-    this.dueMs = this.silentMs + this.timeoutMs / 4;
+    this.dueMs = this.stillMs + this.timeoutMs / 4;
     return true;
   }
 

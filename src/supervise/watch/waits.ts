@@ -26,13 +26,16 @@ const NO_ANSWER: Record<string, string> = {
 };
 const SHOWN_FRAMES = 20;
 
-const frameText = ({ path, line, function: name }: Frame): string =>
+export const frameText = ({ path, line, function: name }: Frame): string =>
   `${name}, ${path.replace(/^.*(?:site|dist)-packages\//, "")}${line === null ? "" : `:${line}`}`;
+
+export const isInCollective = (frames: readonly Frame[]): boolean => COLLECTIVE_CODE.test(frames.at(-1)?.path ?? "");
+export const isLoading = (frames: readonly Frame[]): boolean => frames.some(({ path }) => LOADER_CODE.test(path));
 
 function collectiveOf(frames: readonly Frame[]): string | null {
   const innermost = frames.at(-1);
   if (!innermost) return null;
-  if (COLLECTIVE_CODE.test(innermost.path)) return innermost.function;
+  if (isInCollective(frames)) return innermost.function;
   return BACKWARD.test(innermost.function) && !isUserFrame(innermost) ? "backward" : null;
 }
 
@@ -58,8 +61,7 @@ function place({ frames, collective, members }: Group): string {
   if (!frame) return NO_ANSWER[members[0]?.state ?? ""] ?? "gave no stack";
   const [is, waits] = members.length > 1 ? ["are", "wait"] : ["is", "waits"];
   if (collective) return `${waits} in ${collective} (${frameText(frame)})`;
-  const loads = frames.some(({ path }) => LOADER_CODE.test(path));
-  return `${is} in ${frameText(frame)}${loads ? ", loading data" : ""}`;
+  return `${is} in ${frameText(frame)}${isLoading(frames) ? ", loading data" : ""}`;
 }
 
 const told = (groups: readonly Group[]): string =>
@@ -118,7 +120,7 @@ export function explainWaits(stacks: readonly Stack[], silence: string): Observa
 /** The stacks of the ranks and of their loader workers, innermost frame last, with identical ones once. */
 export function stackLines(stacks: readonly Stack[]): string[] {
   const working = workingProcesses(stacks);
-  const loading = working.filter(({ frames }) => frames.some(({ path }) => LOADER_CODE.test(path)));
+  const loading = working.filter(({ frames }) => isLoading(frames));
   const workers = stacks.filter(({ parent }) => loading.some(({ pid }) => pid === parent));
   const block = (title: string, { frames }: Group): string[] => [
     `${title}:`,

@@ -15,13 +15,17 @@ PAGES = [CHANCE.integers(0, 3 + page, (16 + page, 19), dtype=np.uint8) for page 
 for kind in (np.uint8, np.uint16, np.int32):
     for compression in ("raw", "tiff_lzw", "tiff_adobe_deflate", "packbits"):
         first, *others = [Image.fromarray(page.astype(kind)) for page in PAGES]
-        first.save(FOLDER / f"{kind.__name__}-{compression}.tif", save_all=True, append_images=others, compression=compression)
+        first.save(
+            FOLDER / f"{kind.__name__}-{compression}.tif", save_all=True, append_images=others, compression=compression
+        )
 first, *others = [Image.fromarray(page[:16]) for page in PAGES]
 first.save(FOLDER / "big.tif", save_all=True, append_images=others, big_tiff=True)
 first.save(FOLDER / "animated.png", save_all=True, append_images=others)
 
 COUNTS = {
-    path.name: Counter(value for page in ImageSequence.Iterator(Image.open(path)) for value in np.array(page).ravel().tolist())
+    path.name: Counter(
+        value for page in ImageSequence.Iterator(Image.open(path)) for value in np.array(page).ravel().tolist()
+    )
     for path in FOLDER.glob("*.tif")
 }
 (FOLDER / "expected.json").write_text(json.dumps({"counts": COUNTS}))

@@ -1,4 +1,4 @@
-"""Lightning with its default bar and checkpoints. CRASH_AT names a step that fails, and SECONDS how long each takes."""
+"""Lightning with its default bar and checkpoints. CRASH_AT names a step that fails, and STEP_SECONDS slows each."""
 
 import argparse
 import os
@@ -16,7 +16,7 @@ class Model(lightning.LightningModule):
     def training_step(self, batch, _index):
         if self.global_step == int(os.environ.get("CRASH_AT", -1)):
             raise RuntimeError("CUDA error: an illegal memory access was encountered")
-        end = time.monotonic() + float(os.environ.get("SECONDS", 0))
+        end = time.monotonic() + float(os.environ.get("STEP_SECONDS", 0))
         loss = self.layer(batch).square().mean()
         while time.monotonic() < end:
             loss = self.layer(batch).square().mean()

@@ -20,7 +20,6 @@ def batch(step: int, rank: int) -> tuple[torch.Tensor, torch.Tensor]:
 
 
 def wait_for_slow_disk() -> None:
-    Path("stalled").touch()
     time.sleep(600)
 
 

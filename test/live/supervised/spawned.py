@@ -1,7 +1,6 @@
 """Two processes that have their ranks in no variable. Only rank 0 comes to the barrier."""
 
 import time
-from pathlib import Path
 
 import torch
 import torch.distributed as dist
@@ -9,7 +8,6 @@ import torch.distributed as dist
 
 def work(rank: int) -> None:
     dist.init_process_group("gloo", "tcp://127.0.0.1:29511", rank=rank, world_size=2)
-    Path("stalled").touch()
     if rank == 0:
         dist.barrier()
     time.sleep(600)
