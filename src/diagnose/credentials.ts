@@ -1,11 +1,16 @@
 import type { Finding } from "../causes/finding.js";
 import type { LogSummary } from "../parse/read-log.js";
 import type { Proof } from "../proof/proof.js";
-import { redactData } from "../redact/data.js";
+import { FIXED_FIELDS, redactData, stringsIn } from "../redact/data.js";
 import { type RedactionMode, Redactor } from "../redact/redactor.js";
+import { hasSuspects } from "../redact/secrets.js";
+import { wordSet } from "../redact/span.js";
 import { shellWord } from "../text/words.js";
 
 const SHORT_LOG_LINES = 300;
+const QUOTING = wordSet("text summary source function nativeStack because detail message");
+/** Programs open and look up these, so they lose only what is surely a secret. */
+const NAMING = ["file", "name", "host"];
 
 /** A redactor that knows every secret that the logs, and the configs behind `proofs`, gave away. */
 export function redactorFor(logs: readonly LogSummary[], mode: RedactionMode, proofs: readonly Proof[] = []): Redactor {
@@ -25,12 +30,19 @@ export function withoutSecrets(logs: LogSummary[]): LogSummary[] {
   return logs.map((log) => ({ ...log, runs: redactData(log.runs, redactor) }));
 }
 
-/** The last look at a result. A short log was searched whole as it was read, so a clean one is spared it. */
+/** The last look at a result, which people post as it is. */
 export function scrubbed<T>(result: T, logs: readonly LogSummary[], proofs: readonly Proof[]): T {
-  const redactor = redactorFor(logs, "secrets", proofs);
+  const redactor = redactorFor(logs, "suspects", proofs);
   const lines = logs.flatMap(({ pieces }) => pieces).reduce((sum, piece) => sum + piece.lines, 0);
-  const isClean = logs.length === 1 && lines <= SHORT_LOG_LINES && redactor.learnt.secrets.length === 0;
-  return isClean ? result : redactData(result, redactor);
+  // A short log was searched whole for keywords as it was read, so a clean one needs only a glance at its quotes.
+  const isClean =
+    lines <= SHORT_LOG_LINES &&
+    redactor.secretsKnown === 0 &&
+    logs.every(({ credentials }) => credentials.places.length === 0) &&
+    !hasSuspects(stringsIn(result, QUOTING).join("\n \n"));
+  if (isClean) return result;
+  const quoted = redactData(result, redactor, new Set([...FIXED_FIELDS, ...NAMING]));
+  return redactor.secretsKnown > 0 ? redactData(quoted, redactorFor(logs, "secrets", proofs), FIXED_FIELDS) : quoted;
 }
 
 export function credentialFindings(logs: readonly LogSummary[]): Finding[] {

@@ -23,24 +23,36 @@ const NEXT_LINE_HEAD = 32;
 const LAST_LINES = 300;
 const MOST_PLACES = 100;
 const LINES_OF_OTHER_RANKS = 32;
+const MOST_SEQUELS = 4;
 
-/** A line with those that may go on with it: the next, and the next of the same process. */
+/** A line whose value may still be to come, or that a console has framed or padded, and so may have wrapped. */
+const IS_UNFINISHED = /[:=[{(,\\│ ]$|\.py:\d{1,6}$|desc: null$|^\S{40}/;
+
+/** A line with those that may go on with it: the next, the next of the same process, and more while they are unfinished. */
 function withSequels(block: LineBlock, index: number): string {
-  const line = block.text(index);
+  let line = block.text(index);
   const speaker = speakerOf(line);
-  const lines = [line, index + 1 < block.count ? block.text(index + 1) : ""];
-  const end = speaker ? Math.min(block.count, index + LINES_OF_OTHER_RANKS) : 0;
-  for (let at = index + 1; at < end; at++) {
-    if (speakerOf(block.text(at)) !== speaker) continue;
-    if (at > index + 1) lines.push(block.text(at));
-    break;
+  const lines = [line];
+  const end = Math.min(block.count, index + LINES_OF_OTHER_RANKS);
+  for (let at = index + 1, own = 0; at < end && own < MOST_SEQUELS && (own === 0 || IS_UNFINISHED.test(line)); at++) {
+    const next = block.text(at);
+    const isOwn = !speaker || speakerOf(next) === speaker;
+    if (isOwn || at === index + 1) lines.push(next);
+    if (isOwn) [line, own] = [next, own + 1];
   }
   return lines.join("\n");
 }
 
+/** A key may stand in a sequel. A secret that has none is put down to the line that was read. */
+function lineWith(key: string, block: LineBlock, index: number): number {
+  for (let at = index; at < Math.min(block.count, index + 1 + MOST_SEQUELS); at++)
+    if (block.text(at).includes(key)) return at;
+  return index;
+}
+
 /** Learns the secrets that a log gives away, so that no output quotes one. */
 export class SecretWatch {
-  private readonly redactor = new Redactor("secrets");
+  private readonly redactor = new Redactor("suspects");
   private readonly places: Credentials["places"] = [];
   private readonly kinds = new Map<number, number>();
   private finds = 0;
@@ -58,32 +70,35 @@ export class SecretWatch {
   }
 
   read(block: LineBlock, index: number): void {
-    if (!this.admits(block, index)) return;
+    const shape = this.shapeToRead(block, index);
+    if (shape === null) return;
+    const known = this.redactor.secretsKnown;
     // A launcher's prefix may cut a value in two.
     const labels = this.redactor.learn(`${withSequels(block, index)}\n \n`);
+    // Secrets that differ only in their digits are still different.
+    if (this.redactor.secretsKnown > known) this.shapes.delete(shape);
     const kind = block.hashes[index] as number;
     if (labels.length > 0 && ++this.finds > FINDS_IN_FULL && this.kinds.has(kind))
       this.kinds.set(kind, this.timesRead(kind) + COST_OF_A_FIND);
     for (const label of labels) {
       const isNew = this.places.length < MOST_PLACES && !this.places.some((place) => place.label === label);
-      const isInNext =
-        index + 1 < block.count && !block.text(index).includes(label) && block.text(index + 1).includes(label);
-      if (isNew) this.places.push({ line: block.lineNumber(isInNext ? index + 1 : index), label });
+      if (isNew) this.places.push({ line: block.lineNumber(lineWith(label, block, index)), label });
     }
   }
 
-  private admits(block: LineBlock, index: number): boolean {
+  /** Null for a line that is passed over. */
+  private shapeToRead(block: LineBlock, index: number): number | null {
     const kind = block.hashes[index] as number;
     const ofKind = this.timesRead(kind);
     const isFree = (block.nearEnd && index >= block.count - LAST_LINES) || ofKind < KIND_REPEATS;
-    if (!isFree && this.allowance.isSpent) return false;
+    if (!isFree && this.allowance.isSpent) return null;
     const next = index + 1 < block.count ? block.shape(index + 1, NEXT_LINE_HEAD) : 0;
     const shape = block.shape(index, Number.POSITIVE_INFINITY) ^ (next << 1);
     const ofShape = this.shapes.get(shape) ?? 0;
-    if (ofShape >= SHAPE_REPEATS) return false;
+    if (ofShape >= SHAPE_REPEATS) return null;
     this.shapes.set(shape, ofShape + 1);
     if (ofKind < KIND_REPEATS) this.kinds.set(kind, ofKind + 1);
-    return isFree || this.allowance.spend(block.length(index));
+    return isFree || this.allowance.spend(block.length(index)) ? shape : null;
   }
 
   private timesRead(kind: number): number {

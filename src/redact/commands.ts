@@ -12,17 +12,10 @@ const words = (most: number): string => String.raw`(?: (?![|&;])\S{1,200}){0,${m
 const flag = (letter: string): string => `(?: [^\\s|&;]{1,200}){0,8}? -${letter}[ =]?(?!-)${ARGUMENT}`;
 const STRING = String.raw`b?["']([^\s"']{1,256})["']`;
 const OTHER_ARGUMENT = String.raw`(?:["'][^"'\r\n]{1,128}["']|[\w.]{1,60}), ?`;
-const AFTER_CHINESE_NAME = `[为是]? ?[:：=] ?["']?([!#-&(-~]{4,256})`;
 
 const isRandom = (value: string): boolean => looksRandom(value, 8);
 
 const USAGES: Usage[] = [
-  [
-    "W&B key",
-    "(?:wandb|swanlab)[ .]login",
-    String.raw`[ (](?:-[\w=:/.-]{1,80} ){0,3}["']?([\w-]{20,99})`,
-    (value): boolean => looksRandom(value, 20),
-  ],
   ["password", "sshpass", ` -p ?${ARGUMENT}`],
   ["password", "(?:docker|podman|registry|skopeo|oras|az|oc) login|twine upload|mongosh", flag("p")],
   ["password", "mysql(?:dump|admin)?", `${words(6)} -p${ARGUMENT}`],
@@ -44,7 +37,6 @@ const USAGES: Usage[] = [
   ["password", String.raw`@(?:tcp|unix)\(`, String.raw`(?<=\w:([^\s:'"]{1,128})@\w{3,4}\()`],
   ["URL token", "/t/", String.raw`(\w{2}-[a-f\d]{8}-[a-f\d-]{27})`],
   ["cloud key", "(?:oss|obs)util(?:64)?", flag("k")],
-  ["cloud key", "(?:oss|obs)util(?:64)?", flag("i"), isRandom],
   ["cloud key", "coscmd config", flag("s")],
   ["cloud key", "mc (?:alias set|config host add)", String.raw` \S{1,80} http\S{1,200} \S{1,128} ${ARGUMENT}`],
   [
@@ -59,29 +51,10 @@ const USAGES: Usage[] = [
     String.raw`(?:${OTHER_ARGUMENT}){0,3}?b?["']([\w+/=-]{20,256})["']`,
     looksIssued,
   ],
-  ["password", "密码|口令", AFTER_CHINESE_NAME],
-  ["API key", "密钥|令牌", AFTER_CHINESE_NAME, isRandom],
 ];
 
-// Several under one name: in brackets, in an indented block, or between commas.
-const PLURAL = "(?:api|access|auth)_(?:keys|tokens)|apiKeys|_KEYS|_TOKENS|secrets|SECRETS|credentials";
-const COLLECTION = new RegExp(
-  String.raw`(${PLURAL})["']? ?[:=] ?([[{(][^\]})]{1,2000}|\r?\n( {1,40}).{1,200}(?:\r?\n\3.{1,200}){0,9}|\S{1,2000})`,
-  "dy",
-);
-const MEMBER = /(?<![\w+/.-])[\w+/-]{20,999}={0,2}(?![\w+/.-])/g;
-
-function collectionAt(text: string, offset: number): SecretSpan[] {
-  const match = matchAt(COLLECTION, text, offset);
-  if (!match) return [];
-  const [label, { start }] = [(match[1] ?? "").replace(/^_/, ""), groupSpan(match, 2)];
-  return matchesIn(match[2] ?? "", MEMBER)
-    .filter(([member]) => looksIssued(member) && !isPath(member))
-    .map(({ 0: member, index }) => ({ start: start + index, end: start + index + member.length, label }));
-}
-
 // One search for all the names, since nearly every text holds none.
-const ANY_NAME = new RegExp([...USAGES.map(([, name]) => name), PLURAL].join("|"), "g");
+const ANY_NAME = new RegExp(USAGES.map(([, name]) => name).join("|"), "g");
 const RULES = USAGES.map(([label, name, after, accepts]) => {
   return { label, pattern: new RegExp(`(?:${name})${after}`, "dy"), accepts };
 });
@@ -96,5 +69,5 @@ function usagesAt(text: string, index: number): SecretSpan[] {
 }
 
 export function commandSecrets(text: string): SecretSpan[] {
-  return matchesIn(text, ANY_NAME).flatMap(({ index }) => [...usagesAt(text, index), ...collectionAt(text, index)]);
+  return matchesIn(text, ANY_NAME).flatMap(({ index }) => usagesAt(text, index));
 }

@@ -39,6 +39,16 @@ export function redactData<T>(value: T, redactor: Redactor, kept?: ReadonlySet<s
   ) as T;
 }
 
+/** The strings in the named fields of plain data, at any depth. */
+export function stringsIn(value: unknown, fields: ReadonlySet<string>): string[] {
+  const strings = new Set<string>();
+  mapStrings(value, "", (text, key) => {
+    if (fields.has(key)) strings.add(text);
+    return text;
+  });
+  return [...strings];
+}
+
 /** The fields of a result that hold one of a fixed set of words. A user may be called "likely". */
 export const FIXED_FIELDS = wordSet(
   "id cause rule outcome certainty retry severity phase kind handling role unit owner zone rules",

@@ -1,78 +1,35 @@
-import { matchAt, matchesIn } from "../text/matches.js";
-import { type Trust, trustIn } from "./key-names.js";
-import { groupSpan, type SecretSpan } from "./span.js";
-import { isPath, isPlaceholder, looksChosen, looksIssued, looksLikePin, looksRandom } from "./values.js";
+// Secrets that a name gives away.
+import { matchAt } from "../text/matches.js";
+import { isPasswordName, type Name, nextName, SHORTEST_VALUE, type Trust, trustIn } from "./key-names.js";
+import { type Lead, leadAfter } from "./leads.js";
+import { lineBefore, secretsBelow, secretsUnder } from "./members.js";
+import { secretsNear } from "./nearby.js";
+import { isFile, isNoise } from "./noise.js";
+import type { Doubt, SecretSpan } from "./span.js";
+import { fieldAt, isCode, type Value, valueAt } from "./value-at.js";
+import {
+  isPath,
+  isPlaceholder,
+  looksChosen,
+  looksIssued,
+  looksLikePassword,
+  looksLikePin,
+  looksRandom,
+} from "./values.js";
+import { isKnownWord, isOfTheTrade } from "./vocabulary.js";
 
-// The end of a key that may name a secret. Its start is found afterwards, so that most of the text is passed quickly.
-const KEY_END =
-  /(?:token|secret|pass(?:word|wd|phrase|code)?|(?:access|auth|security|activation|verification)[_-]?code|secretid|pwd|key(?:id)?|cred(?:ential)?s?|cookie|auth(?:orization)?|dsn|conn(?:ect(?:ion)?)?[_-]?str(?:ing)?|(?:db|database)_ur[il]|(?:otp|mfa)_seed|pin(?:code)?(?!_mem)|(?<![a-z])(?:p?sk|ak|ugi|pat|pw|jwt|salt|sig(?:nature)?))(?:prod|dev|test|staging|read|write)?(?:[_-][a-z\d]{1,12}){0,2}\d{0,2}(?![\w-])/gi;
-const KEY_START = /(?<=(?:([A-Za-z]{1,12}) )?([\w.-]{0,80}))/y;
-const QUOTE = String.raw`\\{0,3}["'’”]`;
-const SEPARATOR = new RegExp(
-  [
-    // The name and the value as two fields: Kubernetes, W&B's config and Hadoop's XML.
-    String.raw`(?:(?:${QUOTE})?[,:]?\s{0,40}\{?(?:${QUOTE})?value(?:${QUOTE})?: ?|</name>\s{0,40}<value>)`,
-    String.raw`: [|>]-?\r?\n {1,40}`,
-    String.raw`(?:${QUOTE}\]?)?[ \t]{0,60}(?:=>|:=|=(?!=)|:(?!:)|：|\.{3,99} )[ \t]{0,60}`,
-    `(?<list>${QUOTE}, ?)(?=[bu]?${QUOTE})`,
-    String.raw`>(?=[^\s<]{1,256}</)`,
-    String.raw`(?<gap>[ \t]{1,60}(?:is:? |[|│] {1,60}|\\\s{1,60}|for (?:[^\s=]{1,60} ){0,3}?[^\s=]{1,80}: )?)`,
-  ].join("|"),
-  "y",
-);
-const OPENING = /[bu]?(\\{0,3}["'`‘“])/y;
-const CLOSING: Record<string, string> = { "‘": "’", "“": "”" };
-const SCHEME = /(?:Bearer|Basic|Token|ApiKey|Key|OAuth|Negotiate|NTLM) /iy;
-const LONGEST = 4096;
-const BARE = /[^\s"'`’”\\]{1,4096}/y;
-// Where a bare value gives way to the next setting, or to what encloses it.
-const BARE_END = /[,;&][\w.-]{1,40}=|<\/|(?<!\[REDACTED)[,;.)\]}]{1,4}$/;
-// A field of an ODBC, ADO.NET or JDBC string ends at a semicolon alone, and braces protect even that.
-const FIELD_START = /(?<==[^;\r\n]{0,200}; ?)/y;
-const FIELD =
-  /\{(?![a-z_.]{1,40}\})((?:[^}\r\n]|\}\}){1,256})\}|([^\s;"'{$][^;"'\r\n]{0,127})(?=;(?: ?[A-Za-z][\w ]{0,30}=|["']|$))/dmy;
 /** `user:password@host` or `user/password@host`, without a scheme. */
 const LOGIN = /^([\w.-]{1,80}[:/])(?!\/)(\S{1,256})@[\w/([]/;
-const PHRASE = /[^\r\n:=()#]{1,64}(?![^\r\n])/y;
-const LINE_START = /(?<=^[ \t]{0,40})/my;
+const PHRASE = /[^\s:=()#│|]{1,40}(?: (?!-)[\p{L}\d!?'_$@&*-]{1,40}){1,24}(?=[.,;]?(?: {0,200}(?:$|[│|#])))/muy;
+const REST_OF_LINE = /["'`]?[,;\]})]{0,3}[ \t]{0,200}(?:$|[│|#\\]|<\/|-)/my;
+/** What follows a value that is in truth the next key. */
+const NEXT_KEY = /[bu]?\\?["']?[\w.-]{1,80}\\?["']?(?::(?:\s|$)| {1,40}[:=] |=[^=\s]|(?<=[A-Z]{2})=)/y;
+/** The value before its name, as where keys are sorted backwards. */
+const VALUE_FIRST = /[Vv]alue["']? ?[:=] ?["']?([^\s"',]{4,200})["']?,?\s{1,60}["']?(?:name|key)["']? ?[:=] ?["']?$/d;
 
-interface Value {
-  start: number;
-  text: string;
-  quoted: boolean;
-  closed: boolean;
-}
-
-function quotedValue(text: string, start: number, opening: string): Value {
-  const closing = CLOSING[opening] ?? opening;
-  const limit = Math.min(text.length, start + LONGEST);
-  for (let end = start; end < limit && text[end] !== "\n" && text[end] !== "\r"; end++) {
-    if (text.startsWith(closing, end)) return { start, text: text.slice(start, end), quoted: true, closed: true };
-    if (text[end] === "\\") end++;
-  }
-  return { start, text: matchAt(BARE, text, start)?.[0] ?? "", quoted: true, closed: false };
-}
-
-function valueAt(text: string, offset: number, inQuery: boolean): Value {
-  const opening = matchAt(OPENING, text, offset);
-  const inside = offset + (opening?.[0].length ?? 0);
-  const start = inside + (matchAt(SCHEME, text, inside)?.[0].length ?? 0);
-  if (opening) return quotedValue(text, start, opening[1] as string);
-  const run = matchAt(BARE, text, start)?.[0] ?? "";
-  const end = run.search(inQuery ? /[&#,;)\]>]|[.:]$/ : BARE_END);
-  return { start, text: end < 0 ? run : run.slice(0, end), quoted: false, closed: false };
-}
-
-/** Source code in a traceback: `token=hf_token,`, `password = cfg.password`, `api_key=os.environ[...]`. */
-function isCode(value: string, key: string, separator: string, after: string): boolean {
-  if (/^(?:[A-Za-z_][\w.]{2,80}[([](?:[\w.]{0,60}(?:$|[=()[\]])|[*{])|[[({]{1,2}[a-z_]{0,40}$)/.test(value)) {
-    return !/^[^([]*\d[^([]*\d/.test(value) || value.includes(".");
-  }
-  if (!/^[A-Za-z_][\w.]*$/.test(value) || /\d\D{0,8}\d/.test(value)) return false;
-  if (/^(?:self|args|cfg|conf|config|opts?|os|settings|torch)\./.test(value)) return true;
-  if (separator.endsWith(" = ") && /\D[._]\D/.test(value)) return true;
-  const isVariable = /(?:^|[_.])(?:token|key|password|secret|pwd|auth)$/i.test(value);
-  return isVariable && (/^[,)}]/.test(after) || separator.endsWith(" = ") || key.endsWith(`.${value}`));
+/** A name with what follows it. */
+interface Setting extends Name, Lead {
+  value: Value;
 }
 
 /** Hadoop's "user,password" without the user, who is no secret. */
@@ -89,35 +46,6 @@ function secretOfConnection(text: string, value: Value): Value | undefined {
   return isOpaque && looksIssued(value.text) ? value : undefined;
 }
 
-function fieldAt(text: string, keyStart: number, offset: number): Value | undefined {
-  const field = matchAt(FIELD_START, text, keyStart) && matchAt(FIELD, text, offset);
-  if (!field) return undefined;
-  const { start, end } = groupSpan(field, field[1] ? 1 : 2);
-  return { start, text: text.slice(start, end), quoted: true, closed: true };
-}
-
-/** Several words after a colon are a message, unless they are a passphrase on a line of YAML. */
-function wordsAfterColon(text: string, key: string, keyStart: number, value: Value): Value | undefined {
-  const isYaml = /^[a-z_]*pass/.test(key) && matchAt(LINE_START, text, keyStart);
-  const phrase = isYaml && matchAt(PHRASE, text, value.start);
-  if (phrase) return { ...value, text: phrase[0] };
-  return key === key.toUpperCase() && key.includes("_") ? value : undefined;
-}
-
-/** The part of what follows a key that could be its secret. */
-function candidate(text: string, key: string, keyStart: number, separator: string): Value | undefined {
-  const inQuery = /[?&]/.test(text[keyStart - 1] ?? "") && separator === "=";
-  const offset = keyStart + key.length + separator.length;
-  const field = separator === "=" && /^(?:pwd|password)$/i.test(key) ? fieldAt(text, keyStart, offset) : undefined;
-  const value = field ?? valueAt(text, offset, inQuery);
-  if (/ugi$/i.test(key)) return passwordOfUgi(value);
-  if (value.quoted) return value;
-  const after = text.slice(value.start + value.text.length, value.start + value.text.length + 2);
-  if (isCode(value.text, key, separator, after)) return undefined;
-  const isWords = separator.includes(":") && /^[A-Za-z][a-z]*$/.test(value.text) && /^ \w/.test(after);
-  return isWords ? wordsAfterColon(text, key, keyStart, value) : value;
-}
-
 function isSecret(value: Value, trust: Trust): boolean {
   if (isPlaceholder(value.text) || isPath(value.text)) return false;
   if (trust === "pin") return looksLikePin(value.text);
@@ -130,15 +58,20 @@ function isSecret(value: Value, trust: Trust): boolean {
   );
 }
 
+const isFlag = ({ key, value }: Setting): boolean =>
+  key.startsWith("-") && !/^-|^[A-Z_]+$/.test(value.text) && !/\b(?:use|no)[_-]/.test(key);
+
+const isSigned = ({ link }: Lead): boolean => link === "sign" || link === "field";
+
 /** Without a sign between them, only a flag's value or an odd-looking one can be told from the next word of prose. */
-function trustWithoutSign(trust: Trust, key: string, value: Value, inList: boolean): Trust | undefined {
-  const isFlag = key.startsWith("-") && !/^-|^[A-Z_]+$/.test(value.text) && !/\b(?:use|no)[_-]/.test(key);
-  if (isFlag && (value.quoted || /passw/i.test(key) || /[^a-z]|^.{12}/.test(value.text))) return trust;
+function trustWithoutSign(trust: Trust, setting: Setting): Trust | undefined {
+  const { key, value, link } = setting;
+  if (isFlag(setting) && (value.quoted || /passw/i.test(key) || /[^a-z]|^.{12}/.test(value.text))) return trust;
   // In prose, "pin" is a verb.
   if (trust === "pin") return /PIN|_/.test(key) && /^\d{4,12}$/.test(value.text) ? trust : undefined;
   if (trust === "connection") return trust;
   // A pair from os.environ.items(), unless it is the next in a list of names.
-  if (inList)
+  if (link === "list")
     return trust === "sure" && /^[A-Z_]+$/.test(key) && /^(?=.*[a-z]).*\d/.test(value.text) ? trust : "perhaps";
   if (trust === "perhaps" || trust === "issued" || /[=:(][^=]/.test(value.text)) return undefined;
   if (/passw(?:or)?d$/i.test(key) && /^(?=.*\d)(?=.*[a-z])\S{6,}$/i.test(value.text)) return trust;
@@ -146,42 +79,188 @@ function trustWithoutSign(trust: Trust, key: string, value: Value, inList: boole
 }
 
 /** A person may have made the secret up from words. Then its place has to tell. */
-function trustByPlace(trust: Trust, key: string, text: string, keyStart: number, value: Value): Trust {
-  const isGrant = /(?:token|auth(?:orization)?|(?<![a-z])(?:[as]k|jwt|pw))$/i.test(key) && trust === "likely";
-  const isInQuery = /[?&]/.test(text[keyStart - 1] ?? "");
-  const followsScheme = text[value.start - 1] === " " && /(?:bearer|basic) $/i.test(text.slice(keyStart, value.start));
+function trustByPlace(text: string, { trust, key, start, value }: Setting): Trust {
+  const isGrant = trust === "likely" && /(?:token|auth(?:orization)?|(?<![a-z])(?:[as]k|jwt|pw))$/i.test(key);
+  const isInQuery = /[?&]/.test(text[start - 1] ?? "");
+  const followsScheme = text[value.start - 1] === " " && /(?:bearer|basic) $/i.test(text.slice(start, value.start));
   if (isInQuery && /sig/i.test(key)) return value.text.length >= 8 ? "sure" : "likely";
   if (trust === "perhaps" && /key$/i.test(key) && (isInQuery || key.startsWith("-"))) return "issued";
   if (isGrant && (isInQuery || followsScheme) && value.text.length >= 8) return "sure";
   return isGrant && looksChosen(value.text) ? "sure" : trust;
 }
 
-function secretAfter(text: string, keyStart: number, keyEnd: number, wordBefore: string): SecretSpan | undefined {
-  const separator = matchAt(SEPARATOR, text, keyEnd);
-  const key = text.slice(keyStart, keyEnd);
-  const keyTrust = separator && trustIn(key, wordBefore);
-  const whole = keyTrust && candidate(text, key, keyStart, separator[0]);
-  const value = whole && keyTrust === "connection" ? secretOfConnection(text, whole) : whole;
-  if (!separator || !keyTrust || !value) return undefined;
-  const { gap, list } = separator.groups ?? {};
-  const placed = trustByPlace(keyTrust, key, text, keyStart, value);
-  const isSigned = (gap ?? list) === undefined;
-  const trust = isSigned
-    ? placed
-    : trustWithoutSign(key.startsWith("-") ? placed : keyTrust, key, value, list !== undefined);
-  if (!trust || !isSecret(value, trust)) return undefined;
-  const label = key.replace(/^-+/, "");
-  return { start: value.start, end: value.start + value.text.length, label, closed: value.closed };
+function after(text: string, { start, text: value }: Value): string {
+  return text.slice(start + value.length, start + value.length + 2);
 }
 
-/** Secrets that a key or a flag names, in a dict, JSON, YAML, XML, a URL's query or a command line. */
+function isSourceCode(text: string, { key, end, offset, value }: Setting): boolean {
+  return !value.quoted && isCode(value.text, key, text.slice(end, offset), after(text, value));
+}
+
+function isCertain(text: string, setting: Setting): boolean {
+  const { key, value, link, end, offset } = setting;
+  const isMessage =
+    !value.quoted &&
+    text.slice(end, offset).includes(":") &&
+    /^[A-Za-z][a-z]*$/.test(value.text) &&
+    /^ \w/.test(after(text, value)) &&
+    !/^[A-Z\d]+_[A-Z\d_]+$/.test(key);
+  if (isMessage || isSourceCode(text, setting) || (link === "list" && !value.quoted)) return false;
+  const placed = trustByPlace(text, setting);
+  const isBelow = setting.isOnLaterLine && link !== "field" && !key.startsWith("-");
+  const trust =
+    isSigned(setting) && !isBelow ? placed : trustWithoutSign(key.startsWith("-") ? placed : setting.trust, setting);
+  return trust !== undefined && isSecret(value, trust);
+}
+
+/** Whether a value that was not taken for a secret is also not known to be harmless. */
+function doubtAbout(text: string, setting: Setting): Doubt | undefined {
+  const { key, trust, value, link } = setting;
+  const word = value.text;
+  const isPassword = trust !== "perhaps" && isPasswordName(key);
+  const isSet = isSigned(setting) || isFlag(setting);
+  if (isPassword && isSet && /^\$[a-z]+[A-Z]|^\$[A-Z]?[a-z]+$|^\/[^/]{5,64}$/.test(word) && !/PWD$/.test(key))
+    return "possible";
+  if (
+    word.length < SHORTEST_VALUE ||
+    isPlaceholder(word) ||
+    isPath(word) ||
+    /^-|^[[{(<]|^[A-Z\d]+_[A-Z\d_]+$/.test(word)
+  )
+    return undefined;
+  if (trust === "connection" || trust === "pin" || isFile(word)) return undefined;
+  if (isSourceCode(text, setting) && (/[.([]/.test(word) || trustIn(word) || !isPassword)) return undefined;
+  if (isNoise(word, 10) && !isOfTheTrade(word) && !/[=:(][^=]/.test(word))
+    return isSet ? "likely" : trust === "sure" ? "possible" : undefined;
+  if (isKnownWord(word.replace(/[!?:]$/, "")) || trustIn(word) === "sure") return undefined;
+  const isNumber = /^[\d.,:/%e+-]+[A-Za-z/]{0,6}$/.test(word);
+  if (isNumber)
+    return /^\d{4,20}$/.test(word) &&
+      (trust === "sure" || (isSet && /^\d{6}/.test(word) && !/s$/i.test(key) && trust === "likely"))
+      ? "possible"
+      : undefined;
+  if (
+    trust !== "sure" &&
+    !isPassword &&
+    (isOfTheTrade(word) || (trust === "perhaps" && isOfTheTrade(key)) || /special|extra_id/.test(word))
+  )
+    return undefined;
+  if (trust === "perhaps" || trust === "issued") {
+    const isKey = /key$|salt$/i.test(key) && isSet;
+    return isKey && (key.length > 3 || trust === "issued" || looksLikePassword(word)) ? "possible" : undefined;
+  }
+  if (isSet) return looksLikePassword(word) && (trust === "sure" || isPassword) ? "likely" : "possible";
+  if (link === "list") {
+    const isInRow = text[setting.end] === "," && text[setting.end + 1] !== " " && !/[)=]/.test(after(text, value));
+    return (value.quoted && !trustIn(word) && (trust === "sure" || looksLikePassword(word))) ||
+      (isInRow && trust === "sure")
+      ? "possible"
+      : undefined;
+  }
+  // In prose, "secret" and "token" come before all kinds of words.
+  const isLabel = /[_.]|[a-z][A-Z]|^[A-Z]{4}/.test(key) || /[\t│|]| {2}/.test(text.slice(setting.end, setting.offset));
+  const isTold =
+    isLabel || value.quoted || (isPassword && (trust === "sure" || /user/i.test(lineBefore(text, setting.start))));
+  return isTold && (value.quoted || !/[=:(]/.test(word)) ? "possible" : undefined;
+}
+
+/** Nothing if what follows is the next setting, or a line of its own. */
+function settingOf(text: string, name: Name, lead: Lead): Setting | undefined {
+  const { key, start, end } = name;
+  const { offset, link, isOnLaterLine } = lead;
+  const isTight = offset === end + 1 && text[end] === "=";
+  const field = isTight && /^(?:pwd|password)$/i.test(key) ? fieldAt(text, start, offset) : undefined;
+  const whole = field ?? valueAt(text, offset, isTight && (text[start - 1] === "?" || text[start - 1] === "&"));
+  if (whole.text.length < SHORTEST_VALUE && name.trust !== "sure") return undefined;
+  const isDetached = isOnLaterLine || !isSigned(lead) || (text[end] === "=" && text[end + 1] === " ");
+  if (isDetached && matchAt(NEXT_KEY, text, offset) && !text.endsWith("== ", offset)) return undefined;
+  if (isOnLaterLine && link !== "field" && !whole.quoted) {
+    const isAlone = matchAt(REST_OF_LINE, text, whole.start + whole.text.length);
+    const isAwaited = link === "sign" || key.startsWith("-") || !/\w/.test(lineBefore(text, start));
+    if (!isAlone || !isAwaited) return undefined;
+  }
+  const value = /ugi$/i.test(key)
+    ? passwordOfUgi(whole)
+    : name.trust === "connection"
+      ? secretOfConnection(text, whole)
+      : whole;
+  return value && { start, end, key, trust: name.trust, offset, link, isOnLaterLine, value };
+}
+
+/** A password of several words, without quotes, reaches to the end of its line. */
+function phraseOf(text: string, setting: Setting): SecretSpan | undefined {
+  const { key, start, value } = setting;
+  if (value.quoted || setting.trust !== "sure" || setting.link === "list" || after(text, value)[0] !== " ")
+    return undefined;
+  const [phrase] = matchAt(PHRASE, text, value.start) ?? [];
+  const words = phrase?.split(" ") ?? [];
+  if (!phrase || isPlaceholder(value.text) || words.filter(isKnownWord).length > words.length * 0.6) return undefined;
+  const span = { start: value.start, end: value.start + phrase.length, label: key };
+  const opensLine = /^[\s│-]*$/.test(lineBefore(text, start));
+  const isOfWords = /phrase|mnemonic|words/i.test(key) || words.slice(1).every((word) => !isKnownWord(word));
+  if (!isSigned(setting))
+    return /phrase|mnemonic/i.test(key) && !isKnownWord(value.text) ? { ...span, doubt: "possible" } : undefined;
+  if (opensLine && /^[a-z_]*pass/.test(key) && text[setting.end] === ":" && /^[A-Za-z]+$/.test(value.text)) return span;
+  return opensLine || isOfWords ? { ...span, doubt: "possible" } : undefined;
+}
+
+function valueBefore(text: string, { key, start }: Name): SecretSpan[] {
+  const from = Math.max(0, start - 300);
+  const match = VALUE_FIRST.exec(text.slice(from, start));
+  const [begin = 0, end = 0] = match?.indices?.[1] ?? [];
+  // In a list of pairs, that value belongs to the name before.
+  const isTaken = /(?:name|key)["']? ?[:=][^\n{}]{1,100}\s{0,60}["']?$/.test(
+    text.slice(from, from + (match?.index ?? 0)),
+  );
+  return match && !isTaken ? [{ start: from + begin, end: from + end, label: key, doubt: "possible" }] : [];
+}
+
+function secretsOfSetting(text: string, setting: Setting): SecretSpan[] {
+  const { start, text: value, closed } = setting.value;
+  const isSure = isCertain(text, setting);
+  const doubt = isSure ? undefined : doubtAbout(text, setting);
+  const own = { start, end: start + value.length, label: setting.key.replace(/^-+/, ""), closed, doubt };
+  const phrase = phraseOf(text, setting);
+  return [...(isSure || doubt ? [own] : []), ...(phrase ? [phrase] : [])];
+}
+
+/** A folder, a closing tag, or a variable that is used and not set. */
+function isMere(text: string, { start, end, trust }: Name): boolean {
+  if (text[start - 1] === "$") return !/^ {0,20}=/.test(text.slice(end, end + 21));
+  return (
+    text[end] === "/" ||
+    text.endsWith("</", start) ||
+    (trust === "cue" && /[\w.][/\\]$/.test(text.slice(start - 2, start)) && text[end] !== ":")
+  );
+}
+
+function secretsOf(text: string, name: Name): SecretSpan[] {
+  const { key, trust, end } = name;
+  if (isMere(text, name)) return [];
+  if (trust === "cue") return secretsNear(text, name);
+  const lead = leadAfter(text, end);
+  const setting = lead && settingOf(text, name, lead);
+  const value = setting?.value.text ?? "";
+  const isPlural = /(?<!s)s$/i.test(key);
+  const spans = setting && !(isPlural && value.includes(",")) ? secretsOfSetting(text, setting) : [];
+  const isDirect = lead?.link === "sign" && !lead.isOnLaterLine && !/[[{(]/.test(text.slice(end, lead.offset + 1));
+  if (!isDirect || isPlural || /\w[[{(]/.test(value)) spans.push(...secretsUnder(text, name));
+  if (spans.some(({ doubt }) => !doubt)) return spans;
+  // What follows the sign may only be the start of a message, or the user.
+  const goesOn = !isDirect || (setting && !isPlaceholder(value) && (isKnownWord(value) || /cred|auth/i.test(key)));
+  if (!goesOn) return spans;
+  const below = trust === "sure" || trust === "likely" ? secretsBelow(text, name) : [];
+  return [...spans, ...below, ...(trust === "sure" ? valueBefore(text, name) : []), ...secretsNear(text, name)];
+}
+
 export function keyedSecrets(text: string): SecretSpan[] {
   const spans: SecretSpan[] = [];
-  for (const { 0: ending, index } of matchesIn(text, KEY_END)) {
-    if (index < (spans.at(-1)?.end ?? 0)) continue;
-    const [, wordBefore = "", beginning = ""] = matchAt(KEY_START, text, index) ?? [];
-    const span = secretAfter(text, index - beginning.length, index + ending.length, wordBefore);
-    if (span) spans.push(span);
+  for (let name = nextName(text, 0); name; ) {
+    const found = secretsOf(text, name);
+    const [own] = found;
+    for (const span of found) spans.push(span);
+    // A name inside a secret is none.
+    name = nextName(text, own && !own.doubt && found.length === 1 ? Math.max(own.end, name.end) : name.end);
   }
   return spans;
 }

@@ -1,4 +1,4 @@
-import { GRANTS_ACCESS } from "./key-names.js";
+import { FOREIGN_NAMES, GRANTS_ACCESS } from "./key-names.js";
 
 const KEY_ENDS = ["=", ":", " ", "\t", "'", '"', "\\", ">", "<", "’", "”"];
 
@@ -31,8 +31,33 @@ export const SECRET_KEYWORDS: string[] = [
   ...spelled(["conn", "onnect", "onnection"], ["_str", "-str", "str", "Str"], [""]),
   ...spelled(["CONN", "CONNECT", "CONNECTION"], ["_STR", "STR"], [""]),
   ...["twine upload", "mongosh", "redis-cli", "lftp", "smbclient", "jdbc:", "sqlplus", "@tcp(", "@unix("],
-  ...["7z ", "7za ", "7zz ", "zip ", "connect(", "?code=", "&code=", "api_keys", "access_keys", "auth_keys", "apiKeys"],
-  ...["ossutil", "obsutil", "coscmd", "Auth(", "Experiment(", "Client(", "Minio(", "密码", "口令", "密钥", "令牌"],
+  ...[
+    "7z ",
+    "7za ",
+    "7zz ",
+    "zip ",
+    "connect(",
+    "tokens: {",
+    "tokens={",
+    "_tokens: [",
+    "api_keys",
+    "access_keys",
+    "auth_keys",
+    "apiKeys",
+  ],
+  ...[
+    "ossutil",
+    "obsutil",
+    "coscmd",
+    "Auth(",
+    "Experiment(",
+    "Client(",
+    "Minio(",
+    "?code=",
+    "&code=",
+    ...FOREIGN_NAMES,
+  ],
+  ..."_api proxy= PROXY= hook pswd PSW netrc nemonic Passw storepass requirepass IDENTIFIED".split(" "),
   ...spelled(["ms-"], [..."0123456789abcdef"], [""]),
   ..."gldt- glrt- glcbt- hvs. xai- rpa_ AKLT GOCSPX-".split(" "),
   ..."hf_ api_org_ wandb_v1_ local- KGAT_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- sk- nvapi- gsk_ dapi".split(" "),

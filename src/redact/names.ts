@@ -86,7 +86,8 @@ const PUBLIC_SITE =
   /(?:^|\.)(?:github|githubusercontent|gitlab|gitee|huggingface|hf|hf-mirror|pytorch|tensorflow|nvidia|nvcr|amd|intel|python|pypi|pythonhosted|anaconda|conda|wandb|comet|neptune|mlflow|kaggle|openmmlab|paddlepaddle|bcebos|ultralytics|deepspeed|lightning|ray|vllm|readthedocs|arxiv|google|googleapis|microsoft|apache|numpy|scipy|pydata|opencv|open-mpi|schedmd|docker|kubernetes|openai|slack|stackoverflow|wikipedia|ubuntu|debian|gnu|llvm|pypa|pydantic|hydra|fbaipublicfiles|modelscope)\.(?:com|org|co|io|ai|me|ml|dev|cc|cn|org\.cn)$|^(?:s3[\w.-]{0,20}\.amazonaws\.com|example\.(?:com|org))$/;
 const FILE_NAME = /\.(?:py|cpp|cc|cu|cuh|c|h|hpp|go|rs|so|log|txt|json|ya?ml|png|jpe?g|pth?|service|git)$/;
 /** Words of logs that are also given to accounts and machines. They are replaced only where they stand as a name. */
-const LOG_WORDS = wordSet(`mark will long short page chip frame grant bill torch pytorch cuda nccl gloo paddle python
+export const LOG_WORDS =
+  wordSet(`mark will long short page chip frame grant bill torch pytorch cuda nccl gloo paddle python
   nvidia slurm linux train trainer training test tests eval valid model models loss step epoch batch rank node nodes host
   master main worker server client cluster compute login head local device memory error label labels mask image images
   deep learning vision research project projects code demo output outputs logs cache config build source system kernel

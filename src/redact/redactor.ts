@@ -9,8 +9,13 @@ export const REDACTED = "[REDACTED]";
 /** As much of the text on either side as a cut secret and its key can take up. */
 export const CONTEXT = 4096;
 
-/** "secrets" keeps hosts and paths, for output that stays on the user's machine. "identities" replaces those too. */
-export type RedactionMode = "secrets" | "identities";
+/**
+ * Each removes more than the one before.
+ * - secrets: what is surely one. For the user's own data, such as a config or a command, which must stay usable
+ * - suspects: also what may be one. For text from a log, which may get posted
+ * - identities: also users, hosts and addresses
+ */
+export type RedactionMode = "secrets" | "suspects" | "identities";
 
 /** What a redactor has learnt, as plain data. It holds the secrets themselves: keep it out of every result. */
 export interface Learnt {
@@ -20,14 +25,22 @@ export interface Learnt {
 
 /** Learns the secrets and names in a text, and then rewrites that text or any other. */
 export class Redactor {
-  private readonly secrets = new KnownSecrets();
+  private readonly secrets: KnownSecrets;
   private readonly names = new Pseudonyms();
   private previous = "";
+  /** How often `rewrite` has taken something out. */
+  removed = 0;
 
-  constructor(private readonly mode: RedactionMode) {}
+  constructor(private readonly mode: RedactionMode) {
+    this.secrets = new KnownSecrets(mode !== "secrets");
+  }
 
   get learnt(): Learnt {
     return { secrets: [...this.secrets.values], names: this.names.known };
+  }
+
+  get secretsKnown(): number {
+    return this.secrets.values.size;
   }
 
   merge({ secrets, names }: Learnt): void {
@@ -43,10 +56,10 @@ export class Redactor {
     const text = this.previous + lines;
     const labels = new Set<string>();
     const seamed = new SeamedText(text);
-    for (const { label, pieces } of findSecrets(seamed)) {
+    for (const { label, doubt, pieces } of findSecrets(seamed, this.mode === "secrets" ? "certain" : "likely")) {
       const parts = pieces.map(({ start, end }) => text.slice(start, end));
       for (const secret of [parts.join(""), ...parts]) this.secrets.add(secret);
-      if (pieces.some(({ end }) => end > this.previous.length)) labels.add(label);
+      if (!doubt && pieces.some(({ end }) => end > this.previous.length)) labels.add(label);
     }
     if (this.mode === "identities") this.names.learn(seamed.apart);
     const keyBlock = openKeyBlock(text);
@@ -58,14 +71,25 @@ export class Redactor {
   /** `before` and `after` are the text around it, which may hold the key of a secret or the rest of one. */
   rewrite(text: string, before = "", after = ""): string {
     const seamed = new SeamedText(before + text + after);
+    const found = findSecrets(seamed, this.mode === "secrets" ? "certain" : "possible");
+    const piecesOf = (isPossible: boolean): Span[] =>
+      found.filter(({ doubt }) => (doubt === "possible") === isPossible).flatMap(({ pieces }) => pieces);
     const secrets = merged([
-      ...findSecrets(seamed).flatMap(({ pieces }) => pieces),
-      ...seamed.joints.flatMap((joint) => this.secrets.findIn(joint.text).flatMap((span) => joint.piecesOf(span))),
+      ...piecesOf(false),
+      ...[...seamed.joints, ...seamed.paragraphs].flatMap((joint) =>
+        this.secrets.findIn(joint.text).flatMap((span) => joint.piecesOf(span)),
+      ),
       // What looks like a prefix can be a secret's end: "abc123: invalid key".
       ...this.secrets.findIn(seamed.apart),
     ]);
     const names = this.mode === "identities" ? this.names.replacementsIn(blanked(seamed.apart, secrets)) : [];
-    return replaced(text, [...secrets.map((span) => ({ ...span, text: REDACTED })), ...names], before.length);
+    // A pseudonym hides a doubtful word as well, and keeps hosts apart.
+    const renamed = new Map(names.map(({ start, end }) => [start, end]));
+    const possible = [...piecesOf(true), ...this.secrets.lookalikesIn(seamed.apart)];
+    const gone = merged([...secrets, ...possible.filter(({ start, end }) => (renamed.get(start) ?? 0) < end)]);
+    this.removed += gone.filter(({ start }) => start >= before.length && start < before.length + text.length).length;
+    const replacements = [...gone.map((span) => ({ ...span, text: REDACTED })), ...outside(gone, names)];
+    return replaced(text, replacements, before.length);
   }
 }
 
@@ -77,6 +101,17 @@ function merged(spans: Span[]): Span[] {
     else result.push({ start, end });
   }
   return result;
+}
+
+/** The names that overlap none of the secrets, which are in order. */
+function outside(secrets: Span[], names: Replacement[]): Replacement[] {
+  let next = 0;
+  return names
+    .sort((a, b) => a.start - b.start)
+    .filter(({ start, end }) => {
+      while ((secrets[next]?.end ?? Number.POSITIVE_INFINITY) <= start) next++;
+      return (secrets[next]?.start ?? end) >= end;
+    });
 }
 
 /** Hides the secrets without moving anything, so that no name is found that overlaps one. */

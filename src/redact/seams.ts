@@ -1,25 +1,31 @@
-import { matchesIn } from "../text/matches.js";
+import { matchAt, matchesIn } from "../text/matches.js";
+import { PREFIX_SOURCES } from "../text/prefixes.js";
 import type { Span } from "./span.js";
+import { unwrap, withoutSourceColumn } from "./wraps.js";
 
-// What launchers put before each piece of a rank's output, also in the middle of a word: mpirun, then torchrun.
-const TAG = String.raw`(?:[A-Z][a-z]{2} [A-Z][a-z]{2} [ \d]?\d \d\d:\d\d:\d\d \d{4} ?)?\[(?:[\w-]{1,60}@)?\d{1,6},\d{1,6}\](?:<std(?:out|err)>:?|:) ?|\[(?:rank|default)\d{1,6}\]: ?`;
-// What stands only at the start of a line: srun or pdsh, Ray, a timestamp of CI or kubectl, a Markdown quote,
-// MPICH or Intel MPI, a pod of kubectl, a service of Docker Compose.
-const LEAD = String.raw` {0,5}[\w.-]{0,40}\d: |\([\w.]{1,60} pid=\d{1,9}(?:, ip=[\d.]{7,15})?\) |\[[Rr]ank \d{1,6}\]:? |\d{4}-\d\d-\d\dT[\d:.]{8,18}Z |> |\[\d{1,6}\] |\[pod/[\w./-]{1,200}\] |[\w.-]{1,60}[-_]\d{1,4} {1,40}\| `;
-const SEAM = new RegExp(String.raw`(?:\r\n?|\n)((?:${TAG}|${LEAD}){0,3})|(${TAG})`, "g");
-const FIRST_PREFIX = new RegExp(`^(?:${TAG}|${LEAD}){0,3}`);
-const TIME = /[A-Z][a-z]{2} [A-Z][a-z]{2} [ \d]?\d [\d:]{8} \d{4}|\d{4}-\d\d-\d\dT[\d:.]+Z|[ >]/g;
+const { leading, cutting, stamp } = PREFIX_SOURCES;
+const SEAM = new RegExp(String.raw`(?:\r\n?|\n)(${leading})|(${cutting})`, "gm");
+const PREFIX = new RegExp(leading, "my");
+const STAMP_AT_END = new RegExp(`${stamp} ?$`);
+const SHORTEST_STAMP = 15;
+const LONGEST_STAMP = 40;
+const TIME = new RegExp(`${stamp}|[ >]`, "g");
+
+/** The prefixes of the line that starts at an offset. */
+export const prefixAt = (text: string, offset: number): string => matchAt(PREFIX, text, offset)?.[0] ?? "";
 
 export interface Piece extends Span {
   /** The launcher's prefix that stands directly before it, if any. */
   prefix: string;
+  /** The line before it was wrapped at a space, which is put back. */
+  afterSpace?: boolean;
 }
 
 /** Equal for the prefixes of one process, and empty where a prefix names none. */
 const speakerIn = (prefix: string): string => prefix.replace(TIME, "");
 
 export function speakerOf(line: string): string {
-  return speakerIn(FIRST_PREFIX.exec(line)?.[0] ?? "");
+  return speakerIn(prefixAt(line, 0));
 }
 
 /** Pieces of a text, put end to end. */
@@ -32,10 +38,15 @@ export class Joint {
     whole: string,
     private readonly pieces: readonly Piece[],
   ) {
-    for (const { start, end } of pieces) {
+    for (const { start, end, afterSpace } of pieces) {
+      if (afterSpace) this.text += " ";
       this.offsets.push(this.text.length);
       this.text += whole.slice(start, end);
     }
+  }
+
+  get hasPrefixes(): boolean {
+    return this.pieces.some(({ prefix }) => prefix !== "");
   }
 
   /** The parts of the whole text that make up a span of this one. */
@@ -71,7 +82,7 @@ function bySpeaker(text: string, pieces: readonly Piece[]): Piece[][] {
 
 /** A launcher that labels each write puts a line's own prefix into the middle of it too. */
 function splitAtOwnPrefix(text: string, piece: Piece): Piece[] {
-  const own = piece.prefix || (piece.start === 0 ? (FIRST_PREFIX.exec(text)?.[0] ?? "") : "");
+  const own = piece.prefix || (piece.start === 0 ? prefixAt(text, 0) : "");
   const line = text.slice(piece.start, piece.end);
   if (!line.includes(own, 1) || !speakerIn(own)) return [piece];
   const pieces: Piece[] = [];
@@ -84,32 +95,44 @@ function splitAtOwnPrefix(text: string, piece: Piece): Piece[] {
   return [...pieces, { start, end: piece.end, prefix }];
 }
 
+/** Where a prefix in the middle of a line begins, with the time that mpirun may have put before it. */
+function startOfCut(text: string, from: number, tag: number): number {
+  if (tag - from < SHORTEST_STAMP) return tag;
+  return tag - (STAMP_AT_END.exec(text.slice(Math.max(from, tag - LONGEST_STAMP), tag))?.[0].length ?? 0);
+}
+
 /** A text seen in several ways, since a launcher or a console may have cut it anywhere. */
 export class SeamedText {
-  /** The same length as the text, with each prefix that stands inside a line turned into line ends. */
+  /** As long as the text. Each prefix inside a line has become line ends, and a console's column of sources blanks. */
   readonly apart: string;
   /** Without line ends and prefixes: as printed, then each process's output alone. None if the text is in one piece. */
   readonly joints: Joint[];
+  /** The paragraphs that a console wrapped, as they were before. */
+  readonly paragraphs: Joint[];
+  /** For the end of each line that may have been folded inside a word, the text that goes on with it. */
+  readonly folds: ReadonlyMap<number, Span>;
 
   constructor(text: string) {
     const pieces: Piece[] = [];
     let [start, prefix, apart, copied] = [0, "", "", 0];
     for (const seam of matchesIn(text, SEAM)) {
-      pieces.push({ start, end: seam.index, prefix });
+      const end = seam[2] ? startOfCut(text, start, seam.index) : seam.index;
+      pieces.push({ start, end, prefix });
       start = seam.index + seam[0].length;
-      prefix = seam[1] ?? seam[2] ?? "";
+      prefix = seam[1] ?? text.slice(end, start);
       if (!seam[2]) continue;
-      apart += text.slice(copied, seam.index) + "\n".repeat(seam[0].length);
+      apart += text.slice(copied, end) + "\n".repeat(start - end);
       copied = start;
     }
     pieces.push({ start, end: text.length, prefix });
-    this.apart = apart + text.slice(copied);
+    this.apart = withoutSourceColumn(apart + text.slice(copied));
     const finer = pieces.flatMap((piece) => splitAtOwnPrefix(text, piece));
+    const speakers = bySpeaker(text, pieces);
     // What looks like the prefix may be part of the line, so both readings count.
-    const readings = finer.length > pieces.length ? [pieces, finer] : [pieces];
-    this.joints = readings
-      .filter(({ length }) => length > 1)
-      .flatMap((reading) => [reading, ...bySpeaker(text, reading)])
-      .map((each) => new Joint(text, each));
+    const readings = [pieces, ...speakers, ...(finer.length > pieces.length ? [finer, ...bySpeaker(text, finer)] : [])];
+    this.joints = readings.filter(({ length }) => length > 1).map((each) => new Joint(text, each));
+    const { paragraphs, folds } = unwrap(text, speakers.length > 0 ? speakers : [pieces]);
+    this.paragraphs = paragraphs.map((each) => new Joint(text, each));
+    this.folds = folds;
   }
 }

@@ -1,18 +1,33 @@
 import { commandSecrets } from "./commands.js";
 import { keyedSecrets } from "./keyed.js";
+import { isNoise, randomStrings } from "./noise.js";
 import type { Joint, Piece, SeamedText } from "./seams.js";
 import { PRIVATE_KEY, shapedSecrets } from "./shapes.js";
-import type { SecretSpan, Span } from "./span.js";
+import type { Doubt, SecretSpan, Span } from "./span.js";
+import { unnamedPasswords } from "./unnamed.js";
 import { looksRandom } from "./values.js";
+import { isKnownWord } from "./vocabulary.js";
 
 /** A secret, in one piece or in those that it was cut into. */
 export interface Secret {
   label: string;
+  doubt: Doubt | undefined;
   pieces: Span[];
 }
 
-function spansIn(text: string): SecretSpan[] {
-  return [...keyedSecrets(text), ...shapedSecrets(text), ...commandSecrets(text)];
+/** How much doubt a search allows. */
+export type Depth = "certain" | Doubt;
+
+function spansIn(text: string, depth: Depth): SecretSpan[] {
+  const named = [...keyedSecrets(text), ...shapedSecrets(text), ...commandSecrets(text)];
+  if (depth === "certain") return named.filter(({ doubt }) => !doubt);
+  const spans = [...named, ...unnamedPasswords(text)];
+  return depth === "likely" ? spans.filter(({ doubt }) => doubt !== "possible") : [...spans, ...randomStrings(text)];
+}
+
+/** For text in which no keyword has shown a secret. It spares a short run the compiling of most patterns. */
+export function hasSuspects(text: string): boolean {
+  return [randomStrings, keyedSecrets, unnamedPasswords].some((search) => search(text).length > 0);
 }
 
 /** The usual keys have a known length, and nothing more is missing once they reach it. */
@@ -33,27 +48,64 @@ function continuation(text: string, head: Piece, next: Piece): Span | undefined 
 }
 
 /** Joining lines makes false neighbours, so a secret counts across a seam only with a sign that it goes on. */
-function acrossSeams(seamed: SeamedText, joint: Joint, span: SecretSpan): Span[] {
+function acrossSeams({ apart }: SeamedText, joint: Joint, span: SecretSpan): Span[] {
   const pieces = joint.piecesOf(span);
   const [head, next] = pieces;
   if (!head || span.label === PRIVATE_KEY) return [];
   const value = joint.text.slice(span.start, span.end);
-  if (span.closed && pieces.length <= 4 && (!/\s/.test(value) || next?.prefix)) return pieces;
-  const rest = next && continuation(seamed.apart, head, next);
+  if (span.closed && pieces.length <= 4 && (!/\s/.test(value) || (next?.prefix && !/ {2}|│|\.py:\d/.test(value))))
+    return span.doubt && !next ? [] : pieces;
+  const start = apart.slice(head.start, head.end);
+  if (span.doubt && !isNoise(start, 6)) return [];
+  const rest = next && continuation(apart, head, next);
   if (rest) return [head, rest];
   // The cut may have gone through the key instead.
-  return looksRandom(seamed.apart.slice(head.start, head.end), 16) ? [head] : [];
+  return !span.doubt && looksRandom(start, 16) ? [head] : [];
+}
+
+/** With the rest of a word that a console folded. */
+function unfolded({ apart, folds }: SeamedText, pieces: Span[]): Span[] {
+  const whole = [...pieces];
+  for (let next = folds.get(pieces.at(-1)?.end ?? -1); next; ) {
+    const [rest = ""] = /^[^\s"',;&@)}\]]*/.exec(apart.slice(next.start, next.end)) ?? [];
+    if (!rest || isNewWord(rest)) break;
+    whole.push({ start: next.start, end: next.start + rest.length });
+    next = folds.get(next.start + rest.length);
+  }
+  return whole;
+}
+
+/** A line may be full by chance, and the next one then starts with a word or a setting of its own. */
+function isNewWord(line: string): boolean {
+  const [text = ""] = line.split(" ", 1);
+  return (
+    (text.length > 3 && isKnownWord(text.replace(/:$/, ""))) ||
+    /^(?:[A-Z][A-Z_\d]{2,60}=|[\w.]{2,60}:$|[[({])/.test(text)
+  );
+}
+
+function inParagraph({ apart }: SeamedText, paragraph: Joint, span: SecretSpan): Span[] {
+  const pieces = paragraph.piecesOf(span);
+  const [first, last] = [pieces[0], pieces.at(-1)];
+  if (span.closed || !first || !last || first === last) return pieces;
+  return isNewWord(apart.slice(last.start, last.end)) ? pieces.slice(0, -1) : pieces;
 }
 
 /** Every secret that a text gives away by itself. */
-export function findSecrets(seamed: SeamedText): Secret[] {
-  const whole = spansIn(seamed.apart);
-  const secrets = whole.map(({ label, ...span }): Secret => ({ label, pieces: [span] }));
-  const starts = new Set(whole.map(({ start }) => start));
+export function findSecrets(seamed: SeamedText, depth: Depth): Secret[] {
+  const secrets: Secret[] = [];
+  const add = ({ label, doubt }: SecretSpan, pieces: Span[]): void => {
+    if (pieces.length > 0) secrets.push({ label, doubt, pieces: unfolded(seamed, pieces) });
+  };
+  const whole = spansIn(seamed.apart, depth);
+  for (const span of whole) add(span, [span]);
+  const starts = new Set(whole.filter(({ doubt }) => !doubt).map(({ start }) => start));
   for (const joint of seamed.joints)
-    for (const span of spansIn(joint.text)) {
+    for (const span of spansIn(joint.text, joint.hasPrefixes ? depth : "certain")) {
       const pieces = acrossSeams(seamed, joint, span);
-      if (pieces.length > 1 || (pieces[0] && !starts.has(pieces[0].start))) secrets.push({ label: span.label, pieces });
+      if (pieces.length > 1 || !starts.has(pieces[0]?.start ?? -1)) add(span, pieces);
     }
+  for (const paragraph of seamed.paragraphs)
+    for (const span of spansIn(paragraph.text, depth)) add(span, inParagraph(seamed, paragraph, span));
   return secrets;
 }

@@ -1,10 +1,11 @@
 import { matchAt, matchesIn } from "../text/matches.js";
+import { isNoise } from "./noise.js";
 import { groupSpan, type SecretSpan, type Span } from "./span.js";
 import { isPlaceholder, looksRandom } from "./values.js";
 
 const CLOUD_KEY = "cloud key";
 
-/** Tokens that say by their prefix what they are. A new one also needs its prefix in keywords.ts. */
+/** Tokens that say by their prefix what they are, and so earn a warning. A new one also needs it in keywords.ts. */
 const TOKENS: [label: string, pattern: string][] = [
   ["Hugging Face token", "(?:hf|api_org)_[A-Za-z0-9]{28,200}"],
   ["W&B key", String.raw`wandb_v1_\w{30,200}|local-[a-f0-9]{40}`],
@@ -39,12 +40,8 @@ const SETTINGS: [label: string, pattern: RegExp, accepts?: (value: string) => bo
   ],
   ["URL token", /:\/\/([\w-]{16,256})(?::[^\s@]{0,256})?@(?!sha256:)/dg, (value): boolean => looksRandom(value, 16)],
   ["bearer token", /[Bb]earer ([\w.~+/=-]{8,4096})/dg, (value): boolean => !/^[A-Za-z][a-z.-]*$/.test(value)],
-  [
-    "webhook",
-    /:\/\/(?:hooks\.slack\.com\/\w{1,12}|[\w-]{1,63}\.webhook\.office\.com\/webhookb2|discord\.com\/api\/webhooks|open\.feishu\.cn\/open-apis\/bot\/v2\/hook)\/([\w/@-]{20,300})/dg,
-  ],
-  ["bot token", /:(?<=\d{8}:)(AA[\w-]{33})/dg],
-  ["cookie", /\bCookie["']?: ["']?(\w[\w.-]{0,60}=[^\r\n"']{8,4096})/dg],
+  ["webhook", /:\/\/[\w./-]{0,80}hooks?\b[\w.]{0,20}\/(?:[a-z]\w{0,11}\/)?([\w/@-]{20,300})/dg, isNoise],
+  ["cookie", /\bCookie["']?: ["']?(\w[\w.-]{0,60}=[^\r\n"']{4,4096})/dgi],
 ];
 
 const KEY_BLOCK_START = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----/g;

@@ -3,7 +3,14 @@ export interface Span {
   end: number;
 }
 
+/**
+ * What is not sure to be a secret raises no warning, and goes only from text that may be posted. A "likely" one goes
+ * wherever it stands, and a "possible" one only where it was seen.
+ */
+export type Doubt = "likely" | "possible";
+
 export interface SecretSpan extends Span {
+  doubt?: Doubt | undefined;
   /** Its key, or what its shape says that it is. Never a part of the secret. */
   label: string;
   /** A quote or the like marks its end, so it cannot have run on into other text. */

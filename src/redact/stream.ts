@@ -43,6 +43,8 @@ async function eachBlock(read: ReadBytes, onBlock: (text: string) => unknown): P
 export interface RedactionSummary {
   /** What the secrets were called, such as "HF_TOKEN": the first few. */
   secrets: string[];
+  /** How many stretches of text went, with those that only may have been secrets. */
+  removed: number;
   users: number;
   hosts: number;
   addresses: number;
@@ -69,6 +71,7 @@ export async function redactStream(read: ReadBytes, write: (text: string) => unk
   const { user, host, address, email } = redactor.learnt.names;
   return {
     secrets: [...labels],
+    removed: redactor.removed,
     users: user.length,
     hosts: host.length,
     addresses: address.length,

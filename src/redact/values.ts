@@ -1,4 +1,5 @@
 // What a value looks like, whatever its key says.
+import { isKnownWord, isOfTheTrade } from "./vocabulary.js";
 
 const PLACEHOLDER =
   /^(?:none|null|nil|true|false|yes|no|on|off|str|bytes|bool|unset|empty|required|optional|default|hidden|[*x.•?_>|-]+|[a-z_-]{1,12}x{8,}|[01]|[\w-]{0,8}(?:\.{3}|…)|[()]|\$\{?[a-z_]+\}?|\$\(.*|\$?\{.*\}|%s|%\w+%|<.*>|\[[a-z _]+\]|(?:hf_)?your[_ -].*|.{0,12}(?:\*{3}|redacted).*)$/i;
@@ -57,6 +58,34 @@ export function looksLikePin(value: string): boolean {
 /** Words with a number, as people make secrets up: "summer-rain-77". A vocabulary's special tokens look alike. */
 export function looksChosen(value: string): boolean {
   return /^(?=.*\d)(?=.*[A-Za-z]{3})[\w!@#-]{10,}$/.test(value) && !/^0x|special|reserved|unused|extra_id/.test(value);
+}
+
+/** "correct-horse-battery". */
+export function looksLikeJoinedWords(value: string): boolean {
+  return /^[A-Za-z]{3,20}(?:[-.][A-Za-z]{3,20}){2,9}$/.test(value) && !value.split(/[-.]/).some(isKnownWord);
+}
+
+/** Letters with digits or signs, or several joined words, and no number, version, path or name of the trade. */
+export function looksLikePassword(word: string): boolean {
+  if (word.length < 5 || /\s|extra_id|special/.test(word) || word.length > 128 || !/\p{L}/u.test(word)) return false;
+  if (/^[\W\d]{1,40}[A-Za-z/]{1,5}$|^[-/~]|^0x|^v?\d+\.\d|[/\\()[\]{}<>|=]|::|\.[a-z]{2,12}(?::\d{1,6})?$/.test(word))
+    return false;
+  if (looksLikeStrongPassword(word)) return true;
+  if (isOfTheTrade(word) || /^[A-Z\d]+_[A-Z\d_]+$|^\W?\d[\d:.TZ+-]+$|^[A-Z]\d{4}$/.test(word)) return false;
+  const words = word.split(/[-_.]/);
+  return /\d|\w[!@#$%^&*+?]\w/.test(word) || (words.length > 1 && !words.some(isKnownWord) && word.length >= 10);
+}
+
+/** As rules for passwords demand: "Tr0ub4dor&3". Hardly anything else in a log is spelled so. */
+export function looksLikeStrongPassword(word: string): boolean {
+  if (!/^[\w!@#$%^&*+?~-]{8,128}$/.test(word) || !/[A-Za-z]{2}/.test(word) || !/\d/.test(word)) return false;
+  const signs = word.match(/[!@#$^&*]/g)?.length ?? 0;
+  const isMixed = /[a-z]/.test(word) && /[A-Z]/.test(word);
+  // A metric or a symbol's version, a user at a host, or a formula.
+  const isNotation = /^[\w-]+@+[\w-]+$/.test(word)
+    ? isOfTheTrade(word) || /@[a-z][a-z\d-]+$/.test(word)
+    : /^[\w*^+-]+$|^(?:[$#&]|html#)\w+$/.test(word);
+  return signs > 0 && (isMixed || signs > 1 || word.endsWith("!")) && !isNotation;
 }
 
 /** Whether it can be removed wherever it stands without taking ordinary words or numbers with it. */

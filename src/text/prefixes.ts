@@ -24,6 +24,8 @@ interface Prefix {
   /** Anchored. The groups rank, localRank, task, host and process say who printed the line. */
   pattern: RegExp;
   stamp?: true;
+  /** Its launcher labels each write, and so also the middle of a line. */
+  cuts?: true;
 }
 
 const CLOCK = String.raw`\d\d:\d\d:\d\d(?:[.,]\d{1,9})?`;
@@ -37,13 +39,13 @@ const stamp = (source: string): Prefix => ({ pattern: new RegExp(`^${source}`), 
 
 const PREFIXES: Prefix[] = [
   // PyTorch's excepthook and its C++ logger.
-  { pattern: /^\[rank(?<rank>\d+)\]: ?/ },
+  { pattern: /^\[rank(?<rank>\d+)\]: ?/, cuts: true },
   // Open MPI's --tag-output, with SageMaker's additions; Markdown eats the <stderr>.
-  { pattern: /^\[\d+,(?:mpirank:)?(?<task>\d+)(?:,(?<host>[\w.-]+))?\](?:<std\w+>)?:/ },
+  { pattern: /^\[\d+,(?:mpirank:)?(?<task>\d+)(?:,(?<host>[\w.-]+))?\](?:<std\w+>)?:/, cuts: true },
   // Horovod.
-  { pattern: /^\[(?<task>\d+)\]<std\w+>:/ },
+  { pattern: /^\[(?<task>\d+)\]<std\w+>:/, cuts: true },
   // torchrun's --tee prints the role and the local rank.
-  { pattern: /^\[(?:default|trainer|worker|)(?<localRank>\d+)\]:(?=.)/ },
+  { pattern: /^\[(?:default|trainer|worker|)(?<localRank>\d+)\]:(?=.)/, cuts: true },
   // srun --label.
   { pattern: /^ {0,4}(?<task>\d{1,5}):(?: |$)/ },
   // Ray.
@@ -69,14 +71,34 @@ const PREFIXES: Prefix[] = [
   stamp(String.raw`[A-Z][a-z]{2} ${MONTH_DAY} ${CLOCK} \d{4}(?:<std\w+>:| )?`),
   stamp(`${MONTH_DAY} ${CLOCK}(?: |$)`),
   // Kaggle: seconds since the start, then a line counter.
-  stamp(String.raw`\d+\.\ds[ \t]+\d+[ \t]`),
+  stamp(String.raw`\d{1,9}\.\ds[ \t]{1,40}\d{1,12}[ \t]`),
 ];
 
+/** Messages start like these too, so a reader leaves them on. They may still stand between the halves of a word. */
+const DOUBTFUL_PREFIXES: Prefix[] = [
+  // Open MPI 5.
+  { pattern: /^\[[\w-]{1,60}@\d{1,6},\d{1,6}\]<std(?:out|err)>:? ?/, cuts: true },
+  // MPICH, Intel MPI and many scripts.
+  { pattern: /^\[(?:[Rr]ank )?\d{1,6}\]:? / },
+  // pdsh, with any host name.
+  { pattern: /^[\w.-]{1,40}\d: / },
+];
+
+const anyOf = (prefixes: Prefix[]): string =>
+  `(?:${prefixes.map(({ pattern }) => pattern.source.slice(1).replace(/\(\?<\w+>/g, "(?:")).join("|")})`;
+
 /** Most lines have no further prefix, and one pattern says so sooner than many. */
-const ANY_PREFIX = new RegExp(
-  `^(?:${PREFIXES.map(({ pattern }) => pattern.source.slice(1).replace(/\(\?<\w+>/g, "(?:")).join("|")})`,
-);
+const ANY_PREFIX = new RegExp(`^${anyOf(PREFIXES)}`);
 const MOST_PREFIXES = 6;
+
+/** The same grammar as sources of patterns, without anchors or groups, for those who search a whole text. */
+export const PREFIX_SOURCES = {
+  /** All that stands before a line's text, which may be nothing. */
+  leading: `${anyOf([...PREFIXES, ...DOUBTFUL_PREFIXES])}{0,${MOST_PREFIXES}}`,
+  cutting: anyOf([...PREFIXES, ...DOUBTFUL_PREFIXES].filter(({ cuts }) => cuts)),
+  stamp: anyOf(PREFIXES.filter(({ stamp: isStamp }) => isStamp)),
+};
+
 const RANK_IN_TEXT = /\[(?:PG [^\]]{0,80})?rank[:= ]{0,2}(\d+)(?:\/\d+)?\]|(?:^|\b(?:on|but) )rank[:= ]{1,2}(\d+)\b/i;
 const HOST_IN_TEXT = /^([\w.-]{1,80}):\d+:\d+ \[\d+\] |^srun: error: ([\w.-]+): task|\bON ([\w.-]+) CANCELLED/;
 const MAY_NAME_ORIGIN = /rank|\d\] |srun: |CANCELLED/i;

@@ -186,7 +186,6 @@ export const PLACED = [
   ["smbclient //localhost/data -U root%§", "hunter"],
   ["ossutil64 config -e localhost -k §", mixed("ossutil", 30)],
   ["obsutil config -k=§ -e=localhost", mixed("obsutil", 40)],
-  ["obsutil config -i=§ -e=localhost", mixed("obsutil id", 20).toUpperCase()],
   ["coscmd config -s § -b data", mixed("coscmd", 32)],
   ["mc alias set store http://localhost:9000 root §", "minioadmin"],
   ["    get(url, auth=('root', '§'))", "hunter"],

@@ -18,8 +18,14 @@ function write(text: string): Promise<void> {
   });
 }
 
-function summary({ secrets, users, hosts, addresses, emails }: RedactedLog): string[] {
+function removals({ secrets, removed }: RedactedLog): string {
   const shown = secrets.length > LABELS_SHOWN ? [...secrets.slice(0, LABELS_SHOWN), "more"] : secrets;
+  if (secrets.length > 0) return `removed secrets: ${listed(shown)}`;
+  return removed > 0 ? `removed ${counted(removed, "string")} that could be secret` : "found no secrets";
+}
+
+function summary(log: RedactedLog): string[] {
+  const { users, hosts, addresses, emails } = log;
   const renamed = [
     counted(users, "user"),
     counted(hosts, "host"),
@@ -27,7 +33,7 @@ function summary({ secrets, users, hosts, addresses, emails }: RedactedLog): str
     counted(emails, "e-mail address", "e-mail addresses"),
   ].filter((count) => !count.startsWith("0"));
   return [
-    secrets.length > 0 ? `removed secrets: ${listed(shown)}` : "found no secrets",
+    removals(log),
     ...(renamed.length > 0 ? [`renamed ${listed(renamed)}`] : []),
     "rules can miss things: read the result before you post it",
   ];
