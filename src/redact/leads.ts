@@ -50,7 +50,7 @@ export function leadAfter(text: string, nameEnd: number): Lead | undefined {
   PLAIN_VALUE.lastIndex = offset;
   for (let steps = link === "sign" && PLAIN_VALUE.test(text) ? MOST_STEPS : 0; steps < MOST_STEPS; steps++) {
     const step = matchAt(STEP, text, offset);
-    if (!step) break;
+    if (!step || (step[3] && lineEnds > 0)) break;
     offset += step[0].length;
     if (step[1] || step[4]) link = "field";
     if (step[3]) link = "list";
