@@ -20,26 +20,26 @@ export const FOREIGN_NAMES: string[] = `kennwort contraseña contrasena senha wa
   şifre пароль 密码 密碼 口令 密钥 秘钥 令牌 パスワード 비밀번호`.split(/\s+/);
 
 const PASSWORD = new RegExp(
-  `(?:pass?w(?:or[dt]|r?d)?|pa?ss?phrase|pass(?:code|key)|pswd?|pword|mnemonic|(?:store|require|ssh|ch)pass|(?:bind|root|admin|db)pw|masterauth|${FOREIGN_NAMES.join("|")})s?$|^(?:psk|passe|mdp|clave|pepper)$`,
+  `(?:pass?w(?:or[dt]|r?d)?|pa?ss?phrase|pass(?:code|key)|pswd?|pword|mnemonic|(?:store|require|ssh|ch)pass|(?:bind|root|admin|db)pw|masterauth|${FOREIGN_NAMES.join("|")})s?$|^(?:psk|passe|mdp|clave)$`,
 );
 const SECRET = /secrets?$|^ugi$/;
 const CODE =
-  /(?:access|auth|authorization|secret|security|activation|verification|recovery|backup|unlock|invite|mfa)codes?$|^secretid$|(?:seed|recovery|secret|pass)(?:phrase|words?)$/;
+  /(?:access|auth|authorization|secret|security|activation|verification|recovery|backup|unlock|invite|mfa|fa|time)codes?$|(?:security|secret)answer$|magicword$|^secretid$|(?:seed|recovery|secret|pass)(?:phrase|words?)$/;
 const FUSED = /(?:api|access|secret|auth|app|private|account)(?:key|token)(?:id|s)?$/;
 export const GRANTS_ACCESS =
   wordSet(`api access auth secret private account app application client session security refresh
-  bearer oauth bot sas license encryption signing master subscription admin service tracking personal deploy hf hub
+  decryption unseal bearer oauth bot sas license encryption signing master subscription admin service tracking personal deploy hf hub
   huggingface wandb comet kaggle mlflow neptune clearml swanlab openai anthropic github gitlab gh slack jupyter ngc aws`);
 const OF_A_MODEL = wordSet(`pad padding eos bos eod eot unk sep cls mask image img video audio vision special start end
   stop per next last first max min num n total class blank placeholder instance initializer unexpected forward backward
   input output prompt completion added new generated batch by com sur high low band multi single second`);
-const NOT_SECRET = wordSet("cache hash sort primary foreign partition public pub gpg host idempotency commit");
+const NOT_SECRET = wordSet("cache sort primary foreign partition public pub gpg host idempotency commit");
 const DESCRIBES = wordSet(`path file dir folder url uri endpoint id ids name names len length size type count index idx
   mode method env var ref arn hash sha256 fingerprint sock socket version expiry expiration timeout ttl header prefix
   stdin policy prompt required enabled provider helper source`);
 const OF_AN_ACCOUNT = wordSet("user username login host port region email desc description scope scopes database");
 const WEAK_WORDS = wordSet(`token key pass pwd pw jwt ak sk pat auth authorization cookie credential cred bearer`);
-const WEAK_ALONE = wordSet("license licence sessionid sessid community otp totp authentication");
+const WEAK_ALONE = wordSet("license licence sessionid sessid community hmac pepper private authentication");
 const CUES = wordSet(`login logon signin keyring kinit authenticate authenticated authenticating identified netrc user
   username account unlock decrypt sudo webhook hook hooks`);
 const GETS_PINNED = wordSet(`cpu cpus gpu core cores numa mpi thread threads mem memory buffer page pages gpio version
@@ -54,7 +54,7 @@ export const SHORTEST_VALUE = 4;
 const TOO_SHORT = String.raw`(?<![\w.-](?:token|key))["']?[=:] ?["']?\w{1,${SHORTEST_VALUE - 1}}["', ]`;
 /** A part of every name. The whole is found afterwards, so that most of a text is passed quickly. */
 const STEM = new RegExp(
-  `(?:token|key)(?!iz|${TOO_SHORT})|secret|pass|pw|psw|cred|cookie|auth|bearer|code(?<!(?:de|en|exit|uni)code)|phrase|mnemonic|dsn|conn\\w{0,7}[_-]?str|_ur[il]|otp|mfa|pin(?!g|_mem)|sig(?:nature)?(?![a-z])|(?:p?sk|ak|ugi|pat|jwt|salt|mdp|api)(?![a-z])(?<![a-z]{2}[as]k)|pepper|clave|licen[cs]e|sess(?:ion)?id|community|log(?:[io]n|(?:ged|ging)? in(?= as| with| using))|kinit|signin|identified|netrc|user|account|unlock|decrypt|sudo|hook|${FOREIGN_NAMES.join("|")}`,
+  `(?:token|key)(?!iz|${TOO_SHORT})|secret|pass|pw|psw|cred|cookie|auth|bearer|code(?<!(?:de|en|exit|uni)code)|phrase|mnemonic|dsn|conn\\w{0,7}[_-]?str|_ur[il]|otp|mfa|pin(?!g|_mem)|sig(?:nature)?(?![a-z])|(?:p?sk|ak|ugi|pat|jwt|salt|mdp|api)(?![a-z])(?<![a-z]{2}[as]k)|hmac|private(?! )|_answer|magic|pepper|clave|licen[cs]e|sess(?:ion)?[_-]?id|community|log(?:[io]n|(?:ged|ging)? in(?= as| with| using))|kinit|signin|identified|netrc|user|account|unlock|decrypt|sudo|hook|${FOREIGN_NAMES.join("|")}`,
   "gi",
 );
 const LONGEST_NAME = 120;
@@ -83,7 +83,8 @@ function trustOfLastWord(words: string[], isVariable: boolean): Trust | undefine
   if (PASSWORD.test(last) || SECRET.test(last) || FUSED.test(before + last)) return "sure";
   if (CODE.test(before + last) || CODE.test(last)) return "sure";
   if (last === "signature" || last === "sig") return "perhaps";
-  if (WEAK_ALONE.has(last) || (last === "api" && GRANTS_ACCESS.has(before))) return "likely";
+  if (WEAK_ALONE.has(last) || before + last === "sessionid" || (last === "api" && GRANTS_ACCESS.has(before)))
+    return "likely";
   const word = last.replace(/(?<=token|key|cookie|cred|credential)s$/, "");
   if (!WEAK_WORDS.has(word)) {
     const [, qualifier = "", ending] = /^(.+?)(token|pass|pwd?|key|creds?|auth)$/.exec(word) ?? [];

@@ -5,7 +5,7 @@ import { type Lead, leadAfter } from "./leads.js";
 import { lineBefore, secretsBelow, secretsUnder } from "./members.js";
 import { secretsNear } from "./nearby.js";
 import { isFile, isNoise } from "./noise.js";
-import type { Doubt, SecretSpan } from "./span.js";
+import { type Doubt, groupSpan, type SecretSpan } from "./span.js";
 import { fieldAt, isCode, type Value, valueAt } from "./value-at.js";
 import {
   isPath,
@@ -24,6 +24,12 @@ const PHRASE = /[^\s:=()#│|]{1,40}(?: (?!-)[\p{L}\d!?'_$@&*-]{1,40}){1,24}(?=[
 const REST_OF_LINE = /["'`]?[,;\]})]{0,3}[ \t]{0,200}(?:$|[│|#\\]|<\/|-)/my;
 /** What follows a value that is in truth the next key. */
 const NEXT_KEY = /[bu]?\\?["']?[\w.-]{1,80}\\?["']?(?::(?:\s|$)| {1,40}[:=] |=[^=\s]|(?<=[A-Z]{2})=)/y;
+/** Like a variable, a path, a tag or a call, but spelled as a password. */
+const ONLY_LOOKS_HARMLESS =
+  /^\$[a-z]+[A-Z]|^\$[A-Z]?[a-z]+$|^\/[^/]{5,64}$|^[/<{[](?=.{0,64}\d)[^\s_]{5,64}$|^[a-z]{0,20}\d\w{0,20}\(|^default$/;
+/** A string or a line that is joined to the value. */
+const SEQUEL = /\\\r?\n([^\s"']{1,999})|["']\s{0,60}\+?\s{0,60}["']([^\s"']{1,999})["'](?! ?:)/dy;
+const VALUE_LATER = /\r?\n {1,20}[^\n]{0,160}?_value=["']([^"'\n]{1,256})/dy;
 /** The value before its name, as where keys are sorted backwards. */
 const VALUE_FIRST = /[Vv]alue["']? ?[:=] ?["']?([^\s"',]{4,200})["']?,?\s{1,60}["']?(?:name|key)["']? ?[:=] ?["']?$/d;
 
@@ -119,7 +125,7 @@ function doubtAbout(text: string, setting: Setting): Doubt | undefined {
   const word = value.text;
   const isPassword = trust !== "perhaps" && isPasswordName(key);
   const isSet = isSigned(setting) || isFlag(setting);
-  if (isPassword && isSet && /^\$[a-z]+[A-Z]|^\$[A-Z]?[a-z]+$|^\/[^/]{5,64}$/.test(word) && !/PWD$/.test(key))
+  if (isPassword && isSet && ONLY_LOOKS_HARMLESS.test(word) && !/^(?:OLD)?PWD$/.test(key) && !word.includes("."))
     return "possible";
   if (
     word.length < SHORTEST_VALUE ||
@@ -147,12 +153,17 @@ function doubtAbout(text: string, setting: Setting): Doubt | undefined {
     return undefined;
   if (trust === "perhaps" || trust === "issued") {
     const isKey = /key$|salt$/i.test(key) && isSet;
-    return isKey && (key.length > 3 || trust === "issued" || looksLikePassword(word)) ? "possible" : undefined;
+    return isKey &&
+      (key.length > 3 || /[?&]/.test(text.charAt(setting.start - 1)) || trust === "issued" || looksLikePassword(word))
+      ? "possible"
+      : undefined;
   }
   if (isSet) return looksLikePassword(word) && (trust === "sure" || isPassword) ? "likely" : "possible";
   if (link === "list") {
     const isInRow = text[setting.end] === "," && text[setting.end + 1] !== " " && !/[)=]/.test(after(text, value));
-    return (value.quoted && !trustIn(word) && (trust === "sure" || looksLikePassword(word))) ||
+    return (value.quoted &&
+      !trustIn(word) &&
+      (trust === "sure" || looksLikePassword(word) || /^["']\)/.test(after(text, value)))) ||
       (isInRow && trust === "sure")
       ? "possible"
       : undefined;
@@ -176,7 +187,8 @@ function settingOf(text: string, name: Name, lead: Lead): Setting | undefined {
   if (isDetached && matchAt(NEXT_KEY, text, offset) && !text.endsWith("== ", offset)) return undefined;
   if (isOnLaterLine && link !== "field" && !whole.quoted) {
     const isAlone = matchAt(REST_OF_LINE, text, whole.start + whole.text.length);
-    const isAwaited = link === "sign" || key.startsWith("-") || !/\w/.test(lineBefore(text, start));
+    const isAwaited =
+      link === "sign" || key.startsWith("-") || !/\w/.test(lineBefore(text, start)) || text.endsWith('name="', start);
     if (!isAlone || !isAwaited) return undefined;
   }
   const value = /ugi$/i.test(key)
@@ -199,9 +211,17 @@ function phraseOf(text: string, setting: Setting): SecretSpan | undefined {
   const opensLine = /^[\s│-]*$/.test(lineBefore(text, start));
   const isOfWords = /phrase|mnemonic|words/i.test(key) || words.slice(1).every((word) => !isKnownWord(word));
   if (!isSigned(setting))
-    return /phrase|mnemonic/i.test(key) && !isKnownWord(value.text) ? { ...span, doubt: "possible" } : undefined;
+    return words.filter(isKnownWord).length < words.length / 3 && words.length > 2
+      ? { ...span, doubt: "possible" }
+      : undefined;
   if (opensLine && /^[a-z_]*pass/.test(key) && text[setting.end] === ":" && /^[A-Za-z]+$/.test(value.text)) return span;
   return opensLine || isOfWords ? { ...span, doubt: "possible" } : undefined;
+}
+
+/** A message that names a field on one line and its value on the next, as pydantic's does. */
+function valueLater(text: string, { key, end }: Name): SecretSpan[] {
+  const match = matchAt(VALUE_LATER, text, end);
+  return match ? [{ ...groupSpan(match), label: key, doubt: "possible" }] : [];
 }
 
 function valueBefore(text: string, { key, start }: Name): SecretSpan[] {
@@ -221,12 +241,16 @@ function secretsOfSetting(text: string, setting: Setting): SecretSpan[] {
   const doubt = isSure ? undefined : doubtAbout(text, setting);
   const own = { start, end: start + value.length, label: setting.key.replace(/^-+/, ""), closed, doubt };
   const phrase = phraseOf(text, setting);
-  return [...(isSure || doubt ? [own] : []), ...(phrase ? [phrase] : [])];
+  const sequel = isSure ? matchAt(SEQUEL, text, own.end) : null;
+  const rest: SecretSpan[] = sequel
+    ? [{ ...groupSpan(sequel, sequel[1] ? 1 : 2), label: own.label, doubt: "possible" }]
+    : [];
+  return [...(isSure || doubt ? [own] : []), ...(phrase ? [phrase] : []), ...rest];
 }
 
 /** A folder, a closing tag, or a variable that is used and not set. */
 function isMere(text: string, { start, end, trust }: Name): boolean {
-  if (text[start - 1] === "$") return !/^ {0,20}=/.test(text.slice(end, end + 21));
+  if (text[start - 1] === "$") return !/^ {0,20}(?:=|->|: )/.test(text.slice(end, end + 22));
   return (
     text[end] === "/" ||
     text.endsWith("</", start) ||
@@ -250,7 +274,12 @@ function secretsOf(text: string, name: Name): SecretSpan[] {
   const goesOn = !isDirect || (setting && !isPlaceholder(value) && (isKnownWord(value) || /cred|auth/i.test(key)));
   if (!goesOn) return spans;
   const below = trust === "sure" || trust === "likely" ? secretsBelow(text, name) : [];
-  return [...spans, ...below, ...(trust === "sure" ? valueBefore(text, name) : []), ...secretsNear(text, name)];
+  return [
+    ...spans,
+    ...below,
+    ...(trust === "sure" ? [...valueBefore(text, name), ...valueLater(text, name)] : []),
+    ...secretsNear(text, name),
+  ];
 }
 
 export function keyedSecrets(text: string): SecretSpan[] {

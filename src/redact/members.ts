@@ -71,9 +71,12 @@ function membersIn(text: string, { start, end }: Span, name: Name): SecretSpan[]
       !isPath(value) &&
       !(describes(key) && text[name.start - 1] !== "[");
     // A tokenizer's tokens are words in a list, and a checkpoint's keys are names.
-    const mayBeWord = name.trust === "sure" || (key !== "" && name.trust === "likely");
+    const mayBeWord = name.trust === "sure" || (name.trust === "likely" && (key !== "" || /cred|auth/i.test(name.key)));
     const isName = isKnownWord(value) || isOfTheTrade(value) || /^-|^[\d.e-]+$|^[A-Z\d]+_[A-Z\d_]+$/.test(value);
-    const isCode = group === 3 && /^[a-z_.]+$/.test(value) && (text[start - 1] === "(" || /[_.]/.test(value));
+    const isCode =
+      group === 3 &&
+      /^[a-z_.]+$/.test(value) &&
+      ((text[start - 1] === "(" && !text.endsWith("Secret(", start)) || /[_.]/.test(value));
     if (isCandidate && isNoise(value, 10) && !(name.trust === "perhaps" && isOfTheTrade(value))) {
       const isCertain = value.length >= 20 && looksIssued(value) && name.trust !== "perhaps";
       spans.push(isCertain ? span : { ...span, doubt: "possible" });

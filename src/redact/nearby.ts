@@ -1,8 +1,8 @@
 // Secrets in sentences and commands, which have no syntax to go by: a word that is odd, near one that tells.
 import { matchesIn } from "../text/matches.js";
-import { isPasswordName, type Name } from "./key-names.js";
+import { isPasswordName, type Name, SHORTEST_VALUE } from "./key-names.js";
 import { isLabelledHarmless, isNoise } from "./noise.js";
-import type { SecretSpan } from "./span.js";
+import { type Doubt, groupSpan, type SecretSpan } from "./span.js";
 import {
   isPlaceholder,
   looksLikeJoinedWords,
@@ -12,7 +12,8 @@ import {
 } from "./values.js";
 import { isKnownWord } from "./vocabulary.js";
 
-const WORD = /\S{1,300}/g;
+/** A word, or a short string in quotes. */
+const WORD = /[[({]?(["'])[^\s"'][^"']{0,80}\1[^\s\w]{0,4}(?!\S)|\S{1,300}/g;
 const ENCLOSED = /^[[({<*]{0,3}(?:[bu]?\\?(["'`‘“]))?(.{1,300}?)(?:\\?["'`’”])?[\])}>*]{0,3}[.,;:]{0,2}$/d;
 /** The key of another setting, whose value is not this name's. */
 const SETTING = /^[[({]?(?:["'][\w.-]{1,60}["']:|-{0,2}[\w.-]{1,60}=(?!=?$))/;
@@ -26,10 +27,13 @@ const REACH = { password: [6, 12], sure: [3, 8], likely: [1, 4], cue: [0, 6], ot
 interface Word {
   start: number;
   text: string;
-  isQuoted: boolean;
+  /** Quotes or brackets set it off. */
+  isSetOff: boolean;
   /** It is the second of a pair such as `user:password`. */
   isPaired: boolean;
   endsClause: boolean;
+  /** "… as the password", "… is the password". */
+  isSubject: boolean;
 }
 
 function wordAt(raw: string, start: number, next: string): Word | undefined {
@@ -40,9 +44,10 @@ function wordAt(raw: string, start: number, next: string): Word | undefined {
   return {
     start: start + (match.indices?.[2]?.[0] ?? 0) + user.length,
     text: inner.slice(user.length),
-    isQuoted: quote !== undefined,
+    isSetOff: quote !== undefined || /^\(.*\)\W?$/.test(raw),
     isPaired: user !== "" && !user.endsWith("/"),
-    endsClause: /[.,;)]$/.test(raw) || /^(?:|and|but|for|on|in|at|[(│|-].*)$/.test(next),
+    isSubject: next === "as" || next === "is",
+    endsClause: /[.,;)]$/.test(raw) || /^(?:|and|but|for|on|in|at|as|[(│|-].*)$/.test(next),
   };
 }
 
@@ -54,41 +59,82 @@ function strengthOf({ key, trust }: Name): Strength {
   return trust === "likely" || trust === "cue" ? trust : "other";
 }
 
-/** `previous` is the word before it, if it follows the name. */
-function judged(text: string, word: Word, name: Name, previous: string | undefined): SecretSpan | undefined {
-  const { start, text: value } = word;
-  const span = { start, end: start + value.length, label: name.key };
-  const strength = strengthOf(name);
-  if (value.length < 4 || /^-{1,2}[a-z]/.test(value) || isPlaceholder(value) || isKnownWord(value)) return undefined;
-  const isSure = strength === "password" || strength === "sure";
-  const isKey =
-    UUID.test(value) || (/^[\w+/=~.-]+$/.test(value) && !/^\W|\.[a-z]{2,12}$/.test(value) && isNoise(value));
-  if (isKey && !isLabelledHarmless(text, span) && !/[/]\w+[/]/.test(value)) {
-    const isLogin =
-      /(?:wandb|swanlab)[ .]login$/.test(text.slice(Math.max(0, name.end - 13), name.end)) && !UUID.test(value);
-    const isCertain = previous !== undefined && (isSure || isLogin) && looksRandom(value, 20) && !UUID.test(value);
-    if (isCertain) return span;
-    if (strength !== "other" || !UUID.test(value)) return { ...span, doubt: isSure ? "likely" : "possible" };
-  }
-  if (isKey || strength === "other") return undefined;
-  const isIntroduced = previous !== undefined && INTRODUCES.test(previous);
+/** A word with the name that it stands near. `previous` is the word before it, or undefined if the name comes later. */
+interface Neighbour extends Word {
+  name: Name;
+  strength: Strength;
+  previous: string | undefined;
+}
+
+type Verdict = Doubt | "certain" | undefined;
+
+const isSure = ({ strength }: Neighbour): boolean => strength === "password" || strength === "sure";
+
+function ofMachineMade(text: string, word: Neighbour): Verdict {
+  const { start, text: value, name, previous } = word;
+  if (isLabelledHarmless(text, { start, end: start + value.length }) || /\/\w{1,300}\//.test(value)) return undefined;
+  if (UUID.test(value) && word.strength === "other")
+    return previous === "" && /key$/i.test(name.key) ? "possible" : undefined;
+  if (UUID.test(value)) return isSure(word) ? "likely" : "possible";
+  const isLogin = /(?:wandb|swanlab)[ .]login$/.test(text.slice(Math.max(0, name.end - 13), name.end));
+  if (previous !== undefined && (isSure(word) || isLogin) && looksRandom(value, 20)) return "certain";
+  return isSure(word) ? "likely" : "possible";
+}
+
+function ofChosen(word: Neighbour): Verdict {
+  const { text: value, name, previous, isPaired } = word;
+  const isUsersName = /^user(?:name)?$|^account$/i.test(previous || (previous === "" ? name.key : "")) && !isPaired;
   // "User" is a word of every chat, and so asks for more.
-  const isOfUser = /user|account/i.test(name.key) && strength === "cue";
-  if (isOfUser && !/^[^\d\s]{2}.*\d/.test(value) && !looksLikeJoinedWords(value) && !(word.isPaired && previous === ""))
-    return undefined;
-  if (looksLikePassword(value)) {
-    const isUser = /^user(?:name)?$|^account$/i.test(previous ?? "") && !word.isPaired;
-    if (isUser || (/^user|^account/i.test(name.key) && previous === "" && !word.isPaired)) return undefined;
-    return { ...span, doubt: isSure && (isIntroduced || looksLikeStrongPassword(value)) ? "likely" : "possible" };
-  }
-  const isWordOrNumber = /^[\p{L}\d_-]{4,64}!?$/u.test(value) && !/^-|^[A-Z\d]+_[A-Z\d_]+$/.test(value);
-  const isStated =
-    isIntroduced &&
-    (word.isQuoted || word.endsClause) &&
-    (isSure || name.trust === "pin" || /^identified$/i.test(name.key));
-  const isQuotedBefore = previous === undefined && word.isQuoted && strength === "password";
-  const isSecondOfPair = word.isPaired && /\D/.test(value) && previous !== undefined;
-  return isWordOrNumber && (isStated || isQuotedBefore || isSecondOfPair) ? { ...span, doubt: "possible" } : undefined;
+  const isTooPlain =
+    /user|account/i.test(name.key) && !isSure(word) && !/\d/.test(value) && !looksLikeJoinedWords(value);
+  if (isUsersName || isTooPlain) return undefined;
+  return isSure(word) && (INTRODUCES.test(previous ?? "") || looksLikeStrongPassword(value)) ? "likely" : "possible";
+}
+
+/** A word that could be any word counts where the sentence points at it. */
+function ofPlain(word: Neighbour): Verdict {
+  const { text: value, name, strength, previous, isSetOff, endsClause } = word;
+  if (!/^[\p{L}\d_ -]{4,80}!?$/u.test(value) || /^-|^[A-Z\d]+_[A-Z\d_]+$/.test(value)) return undefined;
+  if (value.split(/[ -]/).some(isKnownWord)) return undefined;
+  if (previous === undefined) return strength === "password" && (isSetOff || word.isSubject) ? "possible" : undefined;
+  if (word.isPaired && /\D/.test(value) && (previous === "" || !/user|account/i.test(name.key))) return "possible";
+  if (name.trust === "pin")
+    return /^\d{4,8}$/.test(value) && (previous === "" || INTRODUCES.test(previous)) && name.key !== "pin"
+      ? "possible"
+      : undefined;
+  const isLogin = /(?:^|[._])(?:login|identified)$/i.test(name.key);
+  if (isLogin) return (isSetOff && previous !== "") || (previous === "/" && endsClause) ? "possible" : undefined;
+  if (!isSure(word)) return undefined;
+  const isPointedAt =
+    INTRODUCES.test(previous) || (strength === "password" && !isKnownWord(previous)) || /^\d$/.test(previous);
+  return isSetOff || (isPointedAt && endsClause) ? "possible" : undefined;
+}
+
+function judged(text: string, word: Word, name: Name, previous: string | undefined): SecretSpan[] {
+  const { start, text: value } = word;
+  if (value.length < SHORTEST_VALUE || /^-{1,2}[a-z]/.test(value) || isPlaceholder(value) || isKnownWord(value))
+    return [];
+  const neighbour = { ...word, name, strength: strengthOf(name), previous };
+  const isMachineMade =
+    UUID.test(value) || (/^\w[\w+/=~.-]*$/.test(value) && !/\.[a-z]{2,12}$/.test(value) && isNoise(value));
+  if (!isMachineMade && neighbour.strength === "other") return [];
+  const verdict = isMachineMade
+    ? ofMachineMade(text, neighbour)
+    : looksLikePassword(value)
+      ? ofChosen(neighbour)
+      : ofPlain(neighbour);
+  return verdict
+    ? [{ start, end: start + value.length, label: name.key, doubt: verdict === "certain" ? undefined : verdict }]
+    : [];
+}
+
+/** "The seed phrase is witch collapse practice". */
+function phraseAfter(line: string, name: Name): SecretSpan[] {
+  const match = /^ (?:is|was):? ([a-z]{2,20}(?: [a-z]{2,20}){2,23})\.? {0,200}$/d.exec(line);
+  const words = match?.[1]?.split(" ") ?? [];
+  if (!match || words.filter(isKnownWord).length >= words.length / 3) return [];
+  const { start, end } = groupSpan(match);
+  return [{ start: name.end + start, end: name.end + end, label: name.key, doubt: "possible" }];
 }
 
 function secretsAfter(text: string, name: Name, reach: number): SecretSpan[] {
@@ -98,13 +144,13 @@ function secretsAfter(text: string, name: Name, reach: number): SecretSpan[] {
     line.replace(/^[^\s(=]{0,80}[(=]?/, (joined) => " ".repeat(joined.length)),
     WORD,
   );
-  const spans: SecretSpan[] = [];
+  const spans = name.trust === "sure" ? phraseAfter(line, name) : [];
   for (const [at, { 0: raw, index }] of words.slice(0, reach).entries()) {
     const word = SETTING.test(raw) ? undefined : wordAt(raw, name.end + index, words[at + 1]?.[0] ?? "");
     const previous = words[at - 1]?.[0] ?? /^[:=]\w+/.exec(line)?.[0] ?? "";
-    const isOfOtherSetting = /^--\w|["']:$|^=$/.test(previous) && !/^--(?:relogin|value|data)/.test(previous);
-    const span = word && !isOfOtherSetting && judged(text, word, name, previous);
-    if (span) spans.push(span);
+    const isOfOtherSetting =
+      /^--\w|^["'][\w.-]{1,60}["']:$/.test(previous) && !/^--(?:relogin|value|data)/.test(previous);
+    if (word && !isOfOtherSetting) spans.push(...judged(text, word, name, previous));
   }
   return spans;
 }
@@ -114,10 +160,12 @@ function secretsBefore(text: string, name: Name, reach: number): SecretSpan[] {
   const line = window.slice(Math.max(window.lastIndexOf("\n"), window.lastIndexOf("\r")) + 1);
   return matchesIn(line, WORD)
     .slice(-reach)
-    .flatMap(({ 0: raw, index }) => {
+    .flatMap(({ 0: raw, index }, at, words) => {
       const word =
-        SETTING.test(raw) || raw.endsWith(":") ? undefined : wordAt(raw, name.start - line.length + index, "");
-      return (word && judged(text, word, name, undefined)) ?? [];
+        SETTING.test(raw) || raw.endsWith(":")
+          ? undefined
+          : wordAt(raw, name.start - line.length + index, words[at + 1]?.[0] ?? "");
+      return word ? judged(text, word, name, undefined) : [];
     });
 }
 

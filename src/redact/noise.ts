@@ -20,7 +20,7 @@ const EXTENSION =
 
 // What says that a string is no secret. Each is matched against the words before it on its line.
 const DIGEST =
-  /(?:commit|sha\d{0,3}(?:sum)?|md5(?:sum)?|hash(?:es)?|digest|checksum|etag|fingerprint|revision)s?(?![a-z])(?:[^a-z]{1,8}[a-z]{1,20}){0,5}[^a-z]{0,8}$/;
+  /(?:commit|sha\d{0,3}(?:sum)?|md5(?:sum)?|hash(?:es)?|digest|checksum|etag|fingerprint|revision)s?(?![a-z])(?:[^a-z;=]{1,8}(?:mismatch|expected|actual|got|found|but|is|was|of|for|the|file|id|to|not|match|does|be|and|vs|from)){0,7}[^a-z;]{0,8}$/;
 const NAMED_DIGEST = /(?:sha\d{1,3}|md5|etag|checksum|digest|integrity|fingerprint|request[ _-]?id)[^a-z]{1,6}$/;
 const VERSION =
   /(?:(?<![a-z])(?:git|rev|ref|head|version|build|blobs?|tree|resolve|raw|snapshots|runs|packages|checkout|branch|pin|image|container)(?: is now at| at| to)?[^a-z]{0,6}|\.git@|\d\+g?)$/;

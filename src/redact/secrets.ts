@@ -106,6 +106,11 @@ export function findSecrets(seamed: SeamedText, depth: Depth): Secret[] {
       if (pieces.length > 1 || !starts.has(pieces[0]?.start ?? -1)) add(span, pieces);
     }
   for (const paragraph of seamed.paragraphs)
-    for (const span of spansIn(paragraph.text, depth)) add(span, inParagraph(seamed, paragraph, span));
+    for (const span of spansIn(paragraph.text, depth)) {
+      // The lines may not belong together, which must raise no warning.
+      const isSure = !span.doubt && (span.closed || isNoise(paragraph.text.slice(span.start, span.end), 16));
+      if (isSure || depth === "possible")
+        add(isSure ? span : { ...span, doubt: "possible" }, inParagraph(seamed, paragraph, span));
+    }
   return secrets;
 }

@@ -36,7 +36,7 @@ const SETTINGS: [label: string, pattern: RegExp, accepts?: (value: string) => bo
   // Not a port before a path, nor an image's tag before its digest. It may hold an @ itself, so a host must follow.
   [
     "URL password",
-    /:\/\/[^\s:/'"]{0,128}:(?!\d{1,5}[/,;?]|[\w.-]{1,128}@sha256:)([^\s'"]{1,256}?)@(?:(?=[\w-]{1,63}[.:][\w.:-]{1,99}(?![^/\s'"]))|(?![^\s'",;]{0,128}@))/dg,
+    /:\/\/[^\s:/'"]{0,128}:(?!\d{1,5}[/,;?]|[\w.-]{1,128}@sha256:)((?:[^\s'"]|'(?=\w)){1,256}?)@(?:(?=[\w-]{1,63}[.:][\w.:-]{1,99}(?![^/\s'"]))|(?![^\s'",;]{0,128}@))/dg,
   ],
   ["URL token", /:\/\/([\w-]{16,256})(?::[^\s@]{0,256})?@(?!sha256:)/dg, (value): boolean => looksRandom(value, 16)],
   ["bearer token", /[Bb]earer ([\w.~+/=-]{8,4096})/dg, (value): boolean => !/^[A-Za-z][a-z.-]*$/.test(value)],

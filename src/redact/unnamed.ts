@@ -1,7 +1,7 @@
 // Passwords that no name announces. They are known by their spelling, or by standing next to a user.
 import { matchesIn } from "../text/matches.js";
 import { groupSpan, type SecretSpan } from "./span.js";
-import { isPath, isPlaceholder, looksLikeStrongPassword } from "./values.js";
+import { isPath, isPlaceholder, looksLikePassword, looksLikeStrongPassword } from "./values.js";
 import { isKnownWord, isOfTheTrade } from "./vocabulary.js";
 
 const USER_FLAG = String.raw`(?:-[uUlD]|--user(?:name)?|--login|-user|login)["',]{0,2}[ =]?["']?[^\s"'-]`;
@@ -10,7 +10,10 @@ const PASSWORD_FLAG = String.raw`[ "']-[pPwWa](?:["'], ["']|[ =]["']?|(?<=p)(?=\
 const isValue = (value: string): boolean => !isPath(value) && !isKnownWord(value) && !/^[\d:.,]{1,11}$/.test(value);
 const isOwnWord = (value: string): boolean => isValue(value) && !isOfTheTrade(value);
 
-/** Group 1 is the password. Each starts with a literal, so that most of a text is passed quickly. */
+const isOfAllSigns = (value: string): boolean =>
+  new Set(value.match(/[!@#$%^&*]/g)).size >= 4 && /\d/.test(value) && !/[a-z]{6}|^\W+$/.test(value);
+
+/** Group 1 is the password.   */
 const PLACES: [pattern: RegExp, accepts: (value: string) => boolean][] = [
   // user:password@host, with no scheme.
   [
@@ -21,11 +24,15 @@ const PLACES: [pattern: RegExp, accepts: (value: string) => boolean][] = [
   [new RegExp(`${PASSWORD_FLAG}(?<=[ "']${USER_FLAG}[^\\n|;&]{0,300})`, "dg"), isOwnWord],
   [new RegExp(`${PASSWORD_FLAG}(?=[^\\n|;&]{0,200}? ${USER_FLAG})`, "dg"), isOwnWord],
   [/ -[uUa] ?["']?[\w.@\\-]{1,64}[:%,]([^\s"'/]{3,128})/dg, isOwnWord],
+  // Other commands, if it is spelled as one.
+  [/ -[pPkKacNwWs] ?["']?([A-Za-z]{4,40}\d[^\s"']{0,60})/dg, looksLikePassword],
   // What is piped into a command that asks for one.
   [
     /(?:echo|printf)(?: -\w)? ["']?(?:\w{1,40}:)?([^\s"']{3,128})["']? ?\|[^\n|]{0,80}(?:sudo -\w?S|pass|login|kinit)/dg,
     isValue,
   ],
+  // What a generator makes from all the signs of a keyboard.
+  [/(?<![^\s"'])(?=[^\s"']{0,12}[!@#$^&*])([^\s"'|/\\:]{20,128})(?![^\s"'])/dg, isOfAllSigns],
   // A line of .pgpass, and a hash from a password file.
   [/:(?:\d{4,5}|\*):(?:[A-Za-z][\w-]{0,63}|\*):[A-Za-z][\w-]{0,63}:([^\s"']{3,128})/dg, isValue],
   [/\$(?<![\w$]\$)((?:\d[a-z]?|apr1|y|argon2\w{1,2}|pbkdf2[\w-]{0,8})\$[\w$./+=,-]{12,200})/dg, isValue],
@@ -35,7 +42,7 @@ const PLACES: [pattern: RegExp, accepts: (value: string) => boolean][] = [
 const SIGNED_WORD = /[!@#$^&*](?<=(?:^|[^\w!@#$%^&*+?~-])([\w%+?~-]{0,64}).)[\w!@#$%^&*+?~-]{0,128}/g;
 
 /** Most texts have none of these, and the other patterns then need not be compiled. */
-const ANY_SIGN = /[!@#$&]|\w[*^]|[ "']-[pPwWauU]|echo|printf|:(?:\d{4,5}|\*):[A-Za-z*]/;
+const ANY_SIGN = /[!@#$&]|\w[*^]|[ "']-[pPwWauUkKcNs]|echo|printf|:(?:\d{4,5}|\*):[A-Za-z*]/;
 
 export function unnamedPasswords(text: string): SecretSpan[] {
   if (!ANY_SIGN.test(text)) return [];
@@ -51,7 +58,7 @@ export function unnamedPasswords(text: string): SecretSpan[] {
         !/^(?:\.\w|[=/(])/.test(text.slice(end, end + 2)) && looksLikeStrongPassword(text.slice(start, end)),
     );
   return [
-    ...placed.map((span): SecretSpan => ({ ...span, label: "password", doubt: "likely" })),
+    ...placed.map((span): SecretSpan => ({ ...span, label: "password", doubt: span.closed ? "likely" : "possible" })),
     ...strong.map((span): SecretSpan => ({ ...span, label: "password", doubt: "possible" })),
   ];
 }

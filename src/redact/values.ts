@@ -68,7 +68,7 @@ export function looksLikeJoinedWords(value: string): boolean {
 /** Letters with digits or signs, or several joined words, and no number, version, path or name of the trade. */
 export function looksLikePassword(word: string): boolean {
   if (word.length < 5 || /\s|extra_id|special/.test(word) || word.length > 128 || !/\p{L}/u.test(word)) return false;
-  if (/^[\W\d]{1,40}[A-Za-z/]{1,5}$|^[-/~]|^0x|^v?\d+\.\d|[/\\()[\]{}<>|=]|::|\.[a-z]{2,12}(?::\d{1,6})?$/.test(word))
+  if (/^[\W\d]{1,40}[A-Za-z/]{1,5}$|^[-/~@]|^0x|^v?\d+\.\d|[/\\()[\]{}<>|=]|::|\.[a-z]{2,12}(?::\d{1,6})?$/.test(word))
     return false;
   if (looksLikeStrongPassword(word)) return true;
   if (isOfTheTrade(word) || /^[A-Z\d]+_[A-Z\d_]+$|^\W?\d[\d:.TZ+-]+$|^[A-Z]\d{4}$/.test(word)) return false;

@@ -8,7 +8,9 @@ const SOURCE = /(?<= )[\w.<>-]{1,80}:\d{1,6} {0,4}$/;
 const SOURCES = /\.py:\d{1,6}(?= {0,4}$)(?<= ([\w.-]{1,80}\.py:\d{1,6}))/gm;
 const BORDER = /[│┃║]|\|(?<![^ ]\|)(?![^ ])/g;
 const HAS_BORDER = /[│┃║]|^\| /;
-const WIDEST = 400;
+const TERMINALS = [80, 100, 120, 132, 160];
+const OTHER_WIDTHS = [64, 72, 76, 79, 132];
+const [WIDEST, NEARBY] = [400, 400];
 /** A terminal is no narrower, and a log handler's margin is no less. */
 const [NARROWEST, LEAST_MARGIN] = [40, 8];
 
@@ -60,6 +62,12 @@ function cellsOf(text: string, piece: Piece): (Cell | null)[] {
   return cells.reverse().map((cell) => cell && { ...cell, opens: isRow });
 }
 
+/** A terminal folds every line, so none near a fold is longer. */
+function isWidestNearby(text: string, cell: Cell): boolean {
+  const lines = text.slice(Math.max(0, cell.start - NEARBY), cell.end + NEARBY).split(/[\r\n]/);
+  return lines.every(({ length }) => length <= cell.prefix.length + endColumn(cell));
+}
+
 function endingOf(text: string, cell: Cell, next: Cell, edge: number | null): Ending {
   const width = endColumn(cell);
   const isAtEdge = edge === null ? !cell.isPadded && width >= Math.max(NARROWEST, endColumn(next)) : width >= edge;
@@ -67,15 +75,13 @@ function endingOf(text: string, cell: Cell, next: Cell, edge: number | null): En
   const word = cell.start + Math.max(0, next.column - cell.column);
   const isOneWord = cell.column <= next.column && !text.slice(word, cell.end).includes(" ");
   // With no frame and no margin, only a usual width tells a fold from a line that is merely long.
-  const isUsualWidth = (columns: number): boolean => columns % 10 === 0 || [64, 72, 76, 79, 132].includes(columns);
-  const isPlausible =
-    edge !== null ||
-    (next.column > 0 && isOneWord) ||
-    width === endColumn(next) ||
-    isUsualWidth(width) ||
-    isUsualWidth(width + cell.prefix.length);
-  if (!isPlausible) return "short";
-  return isOneWord ? "fills" : "full";
+  const widths = [width, width + cell.prefix.length];
+  if (!isOneWord)
+    return edge !== null || (widths.some((each) => TERMINALS.includes(each)) && isWidestNearby(text, cell))
+      ? "full"
+      : "short";
+  const isUsual = widths.some((each) => each % 10 === 0 || OTHER_WIDTHS.includes(each));
+  return edge !== null || next.column > 0 || isUsual || width === endColumn(next) ? "fills" : "short";
 }
 
 interface Paragraph {
