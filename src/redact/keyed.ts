@@ -125,7 +125,7 @@ function doubtAbout(text: string, setting: Setting): Doubt | undefined {
   const word = value.text;
   const isPassword = trust !== "perhaps" && isPasswordName(key);
   const isSet = isSigned(setting) || isFlag(setting);
-  if (isPassword && isSet && ONLY_LOOKS_HARMLESS.test(word) && !/^(?:OLD)?PWD$/.test(key) && !word.includes("."))
+  if (isPassword && isSet && ONLY_LOOKS_HARMLESS.test(word) && !/(?<!_)PWD$/.test(key) && !word.includes("."))
     return "possible";
   if (
     word.length < SHORTEST_VALUE ||
@@ -258,15 +258,16 @@ function isMere(text: string, { start, end, trust }: Name): boolean {
   );
 }
 
-function secretsOf(text: string, name: Name): SecretSpan[] {
+function secretsOf(text: string, name: Name, onlyOwnValue: boolean): SecretSpan[] {
   const { key, trust, end } = name;
   if (isMere(text, name)) return [];
-  if (trust === "cue") return secretsNear(text, name);
+  if (trust === "cue") return onlyOwnValue ? [] : secretsNear(text, name);
   const lead = leadAfter(text, end);
   const setting = lead && settingOf(text, name, lead);
   const value = setting?.value.text ?? "";
   const isPlural = /(?<!s)s$/i.test(key);
   const spans = setting && !(isPlural && value.includes(",")) ? secretsOfSetting(text, setting) : [];
+  if (onlyOwnValue) return spans;
   const isDirect = lead?.link === "sign" && !lead.isOnLaterLine && !/[[{(]/.test(text.slice(end, lead.offset + 1));
   if (!isDirect || isPlural || /\w[[{(]/.test(value)) spans.push(...secretsUnder(text, name));
   if (spans.some(({ doubt }) => !doubt)) return spans;
@@ -282,10 +283,10 @@ function secretsOf(text: string, name: Name): SecretSpan[] {
   ];
 }
 
-export function keyedSecrets(text: string): SecretSpan[] {
+export function keyedSecrets(text: string, onlyOwnValue = false): SecretSpan[] {
   const spans: SecretSpan[] = [];
   for (let name = nextName(text, 0); name; ) {
-    const found = secretsOf(text, name);
+    const found = secretsOf(text, name, onlyOwnValue);
     const [own] = found;
     for (const span of found) spans.push(span);
     // A name inside a secret is none.

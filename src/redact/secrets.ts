@@ -6,7 +6,7 @@ import { PRIVATE_KEY, shapedSecrets } from "./shapes.js";
 import type { Doubt, SecretSpan, Span } from "./span.js";
 import { unnamedPasswords } from "./unnamed.js";
 import { looksRandom } from "./values.js";
-import { isKnownWord } from "./vocabulary.js";
+import { isNewWord } from "./wraps.js";
 
 /** A secret, in one piece or in those that it was cut into. */
 export interface Secret {
@@ -18,8 +18,9 @@ export interface Secret {
 /** How much doubt a search allows. */
 export type Depth = "certain" | Doubt;
 
-function spansIn(text: string, depth: Depth): SecretSpan[] {
-  const named = [...keyedSecrets(text), ...shapedSecrets(text), ...commandSecrets(text)];
+/** `areLinesJoined` says that a word's neighbours may be those of another line. */
+function spansIn(text: string, depth: Depth, areLinesJoined = false): SecretSpan[] {
+  const named = [...keyedSecrets(text, areLinesJoined), ...shapedSecrets(text), ...commandSecrets(text)];
   if (depth === "certain") return named.filter(({ doubt }) => !doubt);
   const spans = [...named, ...unnamedPasswords(text)];
   return depth === "likely" ? spans.filter(({ doubt }) => doubt !== "possible") : [...spans, ...randomStrings(text)];
@@ -75,20 +76,11 @@ function unfolded({ apart, folds }: SeamedText, pieces: Span[]): Span[] {
   return whole;
 }
 
-/** A line may be full by chance, and the next one then starts with a word or a setting of its own. */
-function isNewWord(line: string): boolean {
-  const [text = ""] = line.split(" ", 1);
-  return (
-    (text.length > 3 && isKnownWord(text.replace(/:$/, ""))) ||
-    /^(?:[A-Z][A-Z_\d]{2,60}=|[\w.]{2,60}:$|[[({])/.test(text)
-  );
-}
-
 function inParagraph({ apart }: SeamedText, paragraph: Joint, span: SecretSpan): Span[] {
   const pieces = paragraph.piecesOf(span);
   const [first, last] = [pieces[0], pieces.at(-1)];
   if (span.closed || !first || !last || first === last) return pieces;
-  return isNewWord(apart.slice(last.start, last.end)) ? pieces.slice(0, -1) : pieces;
+  return isNewWord(apart.slice(last.start, last.end + 1)) ? pieces.slice(0, -1) : pieces;
 }
 
 /** Every secret that a text gives away by itself. */
@@ -101,7 +93,7 @@ export function findSecrets(seamed: SeamedText, depth: Depth): Secret[] {
   for (const span of whole) add(span, [span]);
   const starts = new Set(whole.filter(({ doubt }) => !doubt).map(({ start }) => start));
   for (const joint of seamed.joints)
-    for (const span of spansIn(joint.text, joint.hasPrefixes ? depth : "certain")) {
+    for (const span of spansIn(joint.text, joint.hasPrefixes ? depth : "certain", true)) {
       const pieces = acrossSeams(seamed, joint, span);
       if (pieces.length > 1 || !starts.has(pieces[0]?.start ?? -1)) add(span, pieces);
     }

@@ -2,6 +2,7 @@
 import { matchesIn } from "../text/matches.js";
 import type { Piece } from "./seams.js";
 import type { Span } from "./span.js";
+import { isKnownWord } from "./vocabulary.js";
 
 /** What a log handler prints at the right of a message's first line. */
 const SOURCE = /(?<= )[\w.<>-]{1,80}:\d{1,6} {0,4}$/;
@@ -62,6 +63,15 @@ function cellsOf(text: string, piece: Piece): (Cell | null)[] {
   return cells.reverse().map((cell) => cell && { ...cell, opens: isRow });
 }
 
+/** A line may be full by chance, and the next one then starts with a word or a setting of its own. */
+export function isNewWord(line: string): boolean {
+  const [text = ""] = line.split(/\s/, 1);
+  return (
+    (text.length > 3 && isKnownWord(text.replace(/:$/, ""))) ||
+    /^(?:[A-Z][A-Z_\d]{2,60}=|[\w.]{2,60}:$|[[({])/.test(text)
+  );
+}
+
 /** A terminal folds every line, so none near a fold is longer. */
 function isWidestNearby(text: string, cell: Cell): boolean {
   const lines = text.slice(Math.max(0, cell.start - NEARBY), cell.end + NEARBY).split(/[\r\n]/);
@@ -75,6 +85,14 @@ function endingOf(text: string, cell: Cell, next: Cell, edge: number | null): En
   const word = cell.start + Math.max(0, next.column - cell.column);
   const isOneWord = cell.column <= next.column && !text.slice(word, cell.end).includes(" ");
   // With no frame and no margin, only a usual width tells a fold from a line that is merely long.
+  const isGuess = edge === null && (next.column === 0 || !isOneWord);
+  if (
+    isGuess &&
+    (next.column > 0 ||
+      /[)\]}]/.test(text.charAt(cell.end - 1)) ||
+      isKnownWord(/^[A-Za-z]{5,30}(?= )/.exec(text.slice(next.start, next.end))?.[0] ?? ""))
+  )
+    return "short";
   const widths = [width, width + cell.prefix.length];
   if (!isOneWord)
     return edge !== null || (widths.some((each) => TERMINALS.includes(each)) && isWidestNearby(text, cell))
