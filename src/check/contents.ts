@@ -4,6 +4,7 @@ import { streamLists } from "../dataset/coco/stream.js";
 import { isObject } from "../dataset/json.js";
 
 export const HEAD_BYTES = 1 << 16;
+const FIRST_ROWS = 5;
 
 /** The start of a file as ASCII, whatever its encoding. */
 export function headOf(file: string): string {
@@ -17,9 +18,9 @@ export function headOf(file: string): string {
 }
 
 /** Undefined for a damaged file. It reads no further than the first entries, which may follow values of any size. */
-export function hasCocoLists(path: string): boolean | undefined {
+export function hasCocoLists(path: string, names = ["images", "annotations"]): boolean | undefined {
   try {
-    for (const { elements } of streamLists(path, ["images", "annotations"])) {
+    for (const { elements } of streamLists(path, names)) {
       if (elements.length === 0 || elements.some(isObject)) return true;
     }
     return false;
@@ -29,9 +30,25 @@ export function hasCocoLists(path: string): boolean | undefined {
   }
 }
 
-/** Rows of six or more whole numbers between commas are those of VisDrone, MOT and ICDAR. */
-export function startsWithYoloRow(head: string): boolean {
-  return /^\s*-?[\d.]+(?:[ \t,]+-?[\d.e-]+){2}/.test(head) && !/^\s*(?:-?\d+,){5}/.test(head);
+/**
+ * Takes the rows that are meant for YOLO and written wrongly too: in pixels, with commas, or with a class's name. Those
+ * of DOTA, KITTI, MOT, ICDAR and VisDrone have more fields, and either words or no fractions.
+ */
+function isYoloRow(row: string): boolean {
+  const isSpaced = /\s/.test(row) && !/,\s/.test(row);
+  const [label = "", ...values] = isSpaced ? row.replaceAll(",", ".").split(/\s+/) : row.split(/[,;]\s*/);
+  const numbers = values.map(Number);
+  const areFractions = numbers.every((value) => value >= 0 && value <= 1) && !numbers.every(Number.isInteger);
+  if (numbers.length < 2 || numbers.some(Number.isNaN)) return false;
+  if (numbers.length === 4) return Number.isInteger(Number(label)) || areFractions;
+  return isSpaced && Number.isInteger(Number(label)) && numbers.some((value) => value > 0 && value < 1);
+}
+
+export function holdsYoloRows(head: string): boolean {
+  return head
+    .trim()
+    .split("\n", FIRST_ROWS)
+    .some((row) => isYoloRow(row.trim()));
 }
 
 export function rootElementOf(head: string): string | undefined {

@@ -8,7 +8,7 @@ import { isPictureName } from "../dataset/images/content.js";
 import { fileError, InputError } from "../errors.js";
 import { CONFIG_READERS, readerRecognising } from "../frameworks/registry.js";
 import { unlessUnreadable } from "../text/files.js";
-import { headOf, isOtherXml, isScript, rootElementOf, startsWithYoloRow } from "./contents.js";
+import { headOf, holdsYoloRows, isOtherXml, isScript, rootElementOf } from "./contents.js";
 import { jsonKind } from "./json-subject.js";
 import { sortPictures } from "./layout/pictures.js";
 import { contextAt, surveyFolder } from "./layout/survey.js";
@@ -52,7 +52,7 @@ function textSubject(path: string): Subject {
     throw new InputError(`${path}: is no VOC annotation: it holds <${rootElementOf(head)}>, not <annotation>`);
   }
   if (extension === ".xml") return { kind: "voc", path };
-  if (extension === ".txt" && startsWithYoloRow(head)) return { kind: "yolo", path };
+  if (extension === ".txt" && holdsYoloRows(head)) return { kind: "yolo", path };
   if (extension === ".txt" && /^.{1,999}\.\w{3,4}[ \t].{1,999}\.\w{3,4}\s*$/m.test(head))
     return { kind: "mask-list", path };
   throw new InputError(

@@ -59,6 +59,15 @@ const CLEAN = {
   "class folders of drawings": [{ "{circle,square}/#.png": COLOUR_MASK }, ["images ."], 0],
   "class folders of one colour each": [{ "{red,blue}/#.jpg": blankJpeg(8, 8) }, ["images ."], 0],
   "classes that are called mask": [{ "{mask,no_mask}/#.jpg": PHOTO }, ["images ."], 0],
+  "classes that are numbered labels": [{ "label_{0,1}/#.jpg": blankJpeg(8, 8) }, ["images ."], 0],
+  "COCO with its unlabelled images": [
+    {
+      "instances_train.json": COCO,
+      "image_info_unlabeled.json": JSON.stringify({ ...JSON.parse(COCO), annotations: undefined }),
+    },
+    ["coco image_info_unlabeled.json", "coco instances_train.json"],
+    0,
+  ],
   "splits above images and masks": [
     { "{train,val}/images/#.jpg": PHOTO, "{train,val}/masks/#.png": MASK },
     ["images train/images", "images val/images", "masks train/masks", "masks val/masks"],
@@ -140,6 +149,22 @@ test.each([
 ])("finds the fault in %s", async (_, patterns, expected) => {
   expect(problems(await checked(patterns))).toContain(expected);
 });
+
+test.each([
+  ["DOTA", "a.txt", "1.5 2 3 4 5 6 7 8 plane 0"],
+  ["MOT", "a.txt", "1,1,912,484,97,109,0,7,0.86"],
+  ["a table of class ids", "a.txt", "1 1 2 10 10 3"],
+  ["Segment Anything", "a.json", '{"image": {}, "annotations": [{"id": 1}]}'],
+  ["LabelMe", "a.xml", "<annotation><object><polygon><pt/></polygon></object></annotation>"],
+])("labels of %s are listed, not judged as another format", async (_, name, content) => {
+  const result = await checked({ "masks/#.png": MASK, [`labels/${name}`]: content });
+  expect([problems(result), result.unread]).toEqual([[], [`labels/${name}`]]);
+});
+
+test.each(["0 12 40 8 8", "0,0.5,0.5,0.1,0.1", "0 0,5 0,5 0,1 0,1", "car .5 .5 .1 .1", "0 .5 .5 .1"])(
+  "%j is still a YOLO row, and a wrong one",
+  async (row) => expect(problems(await checked({ "labels/#.txt": row }))[0]).toMatch(/^error yolo-/),
+);
 
 test("a class that only validation lacks is no warning", async () => {
   expect(problems(await checked({ "train/masks/#.png": MASK, "val/masks/#.png": ids(0, 1) }))).toEqual([]);

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { isLabel } from "../../dataset/yolo/plan.js";
 import { unlessUnreadable } from "../../text/files.js";
-import { HEAD_BYTES, hasCocoLists, headOf, isOtherXml, startsWithYoloRow } from "../contents.js";
+import { HEAD_BYTES, hasCocoLists, headOf, holdsYoloRows, isOtherXml } from "../contents.js";
 import type { Pile } from "./pile.js";
 import { type Folder, sampleOf } from "./tree.js";
 
@@ -24,17 +24,23 @@ export function sortAnnotations({ path, files }: Folder, areExpected: boolean): 
     const isOfKind = heads.length === 0 ? areExpected : heads.filter(fits).length >= heads.length / 3;
     return names.length > 0 && isOfKind ? [{ kind, names }] : [];
   };
+  // Other formats have "annotations" and "categories" too, but no list of images, which may come last.
   const isCoco = (name: string): boolean => {
     const head = headIn(name);
-    if (/"(?:images|annotations|categories)"\s*:\s*\[\s*(?:[{\]]|$)/.test(head)) return true;
-    return head.length > HEAD_BYTES / 2 && /^\s*\{/.test(head) && hasCocoLists(join(path, name)) === true;
+    if (/"images"\s*:\s*\[\s*(?:[{\]]|$)/.test(head)) return true;
+    const hasOtherLists = /"(?:annotations|categories)"\s*:\s*\[/.test(head);
+    const isLongObject = head.length > HEAD_BYTES / 2 && /^\s*\{/.test(head);
+    return (hasOtherLists || isLongObject) && (hasCocoLists(join(path, name), ["images"]) ?? hasOtherLists);
   };
+  // LabelMe's XML has the same root, and polygons of points in place of boxes.
+  const isVoc = (head: string): boolean =>
+    !isOtherXml(head) && (head.includes("<bndbox>") || !/<(?:polygon|segm)>/.test(head));
   const json = files.filter((name) => /\.json$/i.test(name));
   const texts = files.filter((name) => isLabel(name) && !SPLIT_LIST.test(name));
   const mayBeCoco = json.length <= MOST_COCO_FILES || sampleOf(json, SAMPLED_FILES).some(isCoco);
   return [
     ...(mayBeCoco ? json.filter(isCoco) : []).map((name): Pile => ({ kind: "coco", names: [name] })),
-    ...pileOf("voc", files.filter(isXml), (head) => !isOtherXml(head)),
-    ...pileOf("yolo", texts, startsWithYoloRow),
+    ...pileOf("voc", files.filter(isXml), isVoc),
+    ...pileOf("yolo", texts, holdsYoloRows),
   ];
 }

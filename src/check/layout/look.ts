@@ -47,6 +47,8 @@ function isBlurredDrawing(found: readonly Occurrence[], { channels, width, heigh
 }
 
 function lookOfPixels(mask: Mask): Look {
+  // An array of numbers in a few columns, such as joints or boxes.
+  if (mask.shape && mask.channels > 1) return "photo";
   const isGrey = mask.channels === 1 && mask.format !== "JPEG";
   const found = census(mask);
   if (!found?.every(({ value }) => Number.isInteger(value))) return "photo";

@@ -22,9 +22,10 @@ const SPLITS: [Split["role"], RegExp][] = [
 ];
 const FILLER = /^(?:dir|set|all|png|jpe?g|tiff?|npy|fine|coarse|class|ids?|maps?|aug|ground|left|right|bit)$/;
 
-/** "gtFine_labelIds2" has gt, fine, label and ids. */
+/** "gtFine_labelIds2" has gt, fine, label and ids; "trainannot" has train and annot. */
 export function wordsIn(name: string): string[] {
-  return (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\0-\x7f]+/g) ?? []).map((word) => word.toLowerCase());
+  const spaced = name.replace(/^(train|val|test)(?=annot|label|mask)/, "$1 ");
+  return (spaced.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\0-\x7f]+/g) ?? []).map((word) => word.toLowerCase());
 }
 
 const splitOfWord = (word: string): Split["role"] | undefined => SPLITS.find(([, name]) => name.test(word))?.[0];
@@ -43,6 +44,8 @@ export function namesColours(name: string): boolean {
 }
 
 export function hintIn(name: string): Hint | undefined {
+  // Classes without names are called label_0, label_1 and so on.
+  if (/^label[-_]?\d[\d_]*$/i.test(name)) return undefined;
   const words = wordsIn(name);
   const has = (pattern: RegExp): boolean => words.some((word) => pattern.test(word));
   const isPlain = words.every(

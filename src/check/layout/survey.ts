@@ -109,6 +109,8 @@ function settled(piles: readonly PlacedPile[]): PlacedPile[] {
 
 /** A split parts a dataset where it lies above the labels' own folder: train/masks, but not masks/train. */
 function splitOf({ kind, names, home, marker, split }: PlacedPile): Split["role"] | undefined {
+  // COCO lists the images whose labels it keeps to itself in files of this name.
+  if (kind === "coco" && names[0]?.startsWith("image_info")) return "test";
   if (kind === "coco") return splitIn(names[0] ?? "") ?? split;
   return marker === undefined ? home?.split : split;
 }
