@@ -12,6 +12,7 @@ const BANNERS: Banner[] = [
   { keyword: "nohup: ignoring input" },
   { keyword: "Setting OMP_NUM_THREADS environment" },
   { keyword: "will restart worker group", isRestart: true },
+  { keyword: "Started training worker group", isRestart: true },
   { keyword: "Starting elastic_operator" },
   { keyword: "WORLD INFO DICT" },
   { keyword: "-----------  Configuration" },

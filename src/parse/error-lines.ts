@@ -39,7 +39,7 @@ const FAILS =
   /\b(?:fail(?:ed|ure)|fatal|abort(?:ed|ing)|crashed|panic|halted|unable to|could not|couldn't|cannot|error|exception)\b|失败|错误/i;
 /** A count of errors, a measure called error, or a setting. */
 const COUNTS_FAILURES =
-  /\b(?:0|no|without|zero) (?:\w+ )?(?:fail|error|exception)|(?:fail\w*|errors?|exceptions?)(?: rate)?['"]?\)? ?[:=(] ?[-\d[{'"NFT]\S*(?:$|[,;)%]| [|\w]+[:=])|error (?:rate|bar|correction)|(?:mean|squared|absolute|relative|test|val\w*|train\w*|top-?\d) error/i;
+  /\b(?:0|no|without|zero) (?:\w{1,20} )?(?:fail|error|exception)|(?:fail\w{0,5}|errors?|exceptions?)(?: rate)?['"]?\)? ?[:=(] ?[-\d[{'"NFT]\S{0,20}(?:$|[,;)%]| [|\w]{1,30}[:=])|error (?:rate|bar|correction)|(?:mean|squared|absolute|relative|test|val\w{0,8}|train\w{0,3}|top-?\d) error/i;
 
 export function saysFailed(text: string): boolean {
   return FAILS.test(text) && !COUNTS_FAILURES.test(text) && mayBeError(text);

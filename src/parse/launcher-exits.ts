@@ -111,6 +111,10 @@ export class ExitReader {
     return this.entry;
   }
 
+  get startedRanks(): number[] {
+    return [...this.rayRanks.values()];
+  }
+
   /** Ray labels lines with a process id, and says once which rank each one is. */
   withKnownRank(line: Line): Line {
     const rank =

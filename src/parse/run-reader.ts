@@ -24,6 +24,8 @@ export interface Run {
   /** Whether the last step forward was shown by a progress bar. */
   endsInBar: boolean;
   exits: Exit[];
+  /** The ranks that the launcher said it had started. */
+  startedRanks: number[];
   versionLines: { line: number; text: string }[];
   configDump: ConfigDump | null;
   /** The closing lines that meant nothing by themselves. They may hold the message of a cut-off stack. */
@@ -33,9 +35,12 @@ export interface Run {
 /** How the lines of loggers, shells, schedulers and kernels start. None of them goes on with a message. */
 const OWN_LINE =
   /^\W{0,2}(?:INFO|WARN(?:ING)?|ERROR|DEBUG|CRITICAL|LAUNCH|wandb|srun|slurmstepd|\d\d[/:]\d\d[ :]\d\d|\d{4}-\d\d-\d\d)\b|^\[?[EWIF](?:\d{3,4})? \S|^- \w+ - |Warning: | NCCL (?:INFO|WARN) |: block: \[|^={20}|: line \d+: /;
+/** Ray holds back lines that it has just printed, and later gives one of each kind with this mark, in no order. */
+const RAY_DIGEST = "x across cluster]";
 const MOST_LOOSE_LINES = 100;
 const LINES_OF_A_QUOTE = 4;
 const NARROWEST_CONSOLE = 72;
+const WORDS = /[\w\u4e00-\u9fff]/;
 const IDLE_LINES = 200;
 const MOST_VERSION_LINES = 400;
 
@@ -101,9 +106,13 @@ export class RunReader implements StackListener {
     const followsWrap = this.mayWrap;
     this.mayWrap = false;
     this.lastLane = line.lane;
-    if (flags & FLAG.closing && /\w/.test(line.text)) this.lastText = line;
+    if (flags & FLAG.closing && WORDS.test(line.text)) this.lastText = line;
     if (flags & FLAG.version) this.readVersion(line);
     if (flags & FLAG.banner) this.isReplaying = replayState(line.text) ?? this.isReplaying;
+    if (line.text.includes(RAY_DIGEST)) {
+      if (flags & FLAG.progress) this.readProgress(line);
+      return;
+    }
     if (this.readConfig(line, flags)) return;
     if (flags & FLAG.exit) this.exitReader.read(line);
     if (this.readStack(line, flags, before)) return;
@@ -141,7 +150,7 @@ export class RunReader implements StackListener {
     this.readLastLine();
     const { firstLine, versionLines, looseLines, endsInBar, store } = this;
     const configDump = this.config?.collector.dump ?? this.configDump;
-    const { exits } = this.exitReader;
+    const { exits, startedRanks } = this.exitReader;
     const progress = this.tracker.summary();
     return {
       firstLine,
@@ -152,6 +161,7 @@ export class RunReader implements StackListener {
       progress,
       endsInBar,
       exits,
+      startedRanks,
       versionLines,
       configDump,
       looseLines,
@@ -230,7 +240,7 @@ export class RunReader implements StackListener {
   }
 
   private keepLooseLine({ number, text }: Line): void {
-    if (!/\w/.test(text) || !mayBeError(text)) return;
+    if (!WORDS.test(text) || !mayBeError(text)) return;
     if (this.looseLines.push({ line: number, text: text.trim() }) > MOST_LOOSE_LINES) this.looseLines.shift();
   }
 

@@ -41,6 +41,7 @@ export function exitsOf({ logs }: Timeline): ProcessExit[] {
 export function knownRanks(timeline: Timeline): number[] {
   const inParts = timeline.logs.flatMap(({ run, ranks }) => [
     { rank: ranks.owner, host: null },
+    ...run.startedRanks.map((rank) => ({ rank, host: null })),
     ...run.progress.ranks.map(({ origin }) => ranks.resolve(origin)),
   ]);
   return ranksOf([...inParts, ...timeline.observations, ...exitsOf(timeline)]);

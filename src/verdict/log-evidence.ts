@@ -48,7 +48,8 @@ function evidenceFrom(observation: Observation, meaning: Meaning, cap: Certainty
 /** Whether a traceback can be how `line` surfaced in Python, and not another command's error. */
 function mayReport(traceback: Observation, line: Observation): boolean {
   const { meaning, record } = traceback;
-  if (sharesCause(line, traceback)) return true;
+  const isSameCause = meaning.suggestions[0]?.cause === line.meaning.suggestions[0]?.cause;
+  if (isSameCause || (meaning.isKnown && sharesCause(line, traceback))) return true;
   if (blamesPeers(traceback)) return false;
   return (
     record.type === CUT_OFF ||

@@ -128,10 +128,11 @@ function outliveWithTheJob(timeline: Timeline): void {
 }
 
 /** What an error shares with its repeats, even where a collector such as Ray's has dropped some of their lines. */
-function traitsOf({ record: { type, frames }, meaning }: Observation): string[] {
-  const last = frames.at(-1);
-  if (!last) return type === null || meaning.isKnown ? [] : [type];
-  return type === CUT_OFF ? frames.map(({ path, line }) => `${path}:${line}`) : [`${type} ${last.path}:${last.line}`];
+function traitsOf({ record: { type, frames, handling }, meaning }: Observation): string[] {
+  if (frames.length === 0) return type === null || meaning.isKnown ? [] : [type];
+  // A handler's traceback starts at its `try`, and what one handler catches fares alike.
+  const places = handling === "fatal" ? frames : frames.slice(0, 1);
+  return places.map(({ path, line }) => `${path}:${line}`);
 }
 
 /** A log may happen to end on an error that the program catches all the time. Only the job's death says otherwise. */
@@ -141,7 +142,7 @@ function outliveByHabit(timeline: Timeline): void {
     const { type, frames } = each.record;
     const times = each.timesOutlived + Number(each.wasOutlived);
     if (times === 0 || type === null) continue;
-    for (const trait of new Set([type, ...traitsOf(each), ...frames.map(({ path, line }) => `${path}:${line}`)]))
+    for (const trait of new Set([type, ...frames.map(({ path, line }) => `${path}:${line}`)]))
       outlived.set(trait, (outlived.get(trait) ?? 0) + times);
   }
   const isHabit = (each: Observation): boolean =>

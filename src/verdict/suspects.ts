@@ -19,6 +19,7 @@ import { hasEnded } from "./outliving.js";
 /** How close a caught exception must stand to the crash to be taken for its reason. */
 const NEARBY_LINES = 150;
 const LAST_LINES = 3;
+const MOST_HEADERS = 64;
 
 /** An exception that was cut off, or an abort that nothing knows. */
 function lacksMessage({ meaning: { raised, isKnown } }: Observation): boolean {
@@ -58,7 +59,7 @@ function withoutBareStacks(observations: readonly Observation[]): Observation[] 
     : [...observations];
 }
 
-/** A title or a logger may give the message that a traceback then shows in full. */
+/** A title or a logger may announce, or give the message of, an error that a traceback then shows in full. */
 function withoutEchoes(observations: readonly Observation[]): Observation[] {
   const hasStack = ({ record }: Observation): boolean => record.frames.length + record.nativeFrames.length > 0;
   const wordings = ({ meaning }: Observation): string[] => meaning.matches.flatMap(({ rule }) => rule.keyword);
@@ -68,7 +69,11 @@ function withoutEchoes(observations: readonly Observation[]): Observation[] {
     !hasStack(observation) &&
     observation.meaning.isKnown &&
     wordings(observation).every((each) => told.has(each));
-  return observations.filter((observation) => !isEcho(observation));
+  const headers = observations.filter((each) => !hasStack(each) && !each.meaning.isKnown);
+  const isHeader = ({ log, record }: Observation): boolean =>
+    observations.some((next) => next.log === log && next.record.lane === record.lane && hasStack(next) && next.record.moment.advances === record.moment.advances && next.record.line > record.line && next.record.line - record.line < NEARBY_LINES);
+  const titles = new Set(headers.slice(-MOST_HEADERS).filter(isHeader));
+  return observations.filter((observation) => !isEcho(observation) && !titles.has(observation));
 }
 
 /** Programs log the errors that they get past, so a caught one gives way to a crash unless it explains that crash. */

@@ -143,7 +143,8 @@ export class ProgressTracker {
       this.moment = { ...this.moment, advances, phase };
       return;
     }
-    if (moved > 0) this.endLine = null;
+    // A summary may give the last loss once more, with no counter.
+    if (moved > 0 && (progress.step ?? progress.epoch) !== null) this.endLine = null;
     this.isSurelyTraining ||= progress.activity === "training";
     if (moved < 0 && this.isSurelyTraining) this.wentBack = { line: line.number, advances };
     const { step, epoch } = this.place(progress, line);

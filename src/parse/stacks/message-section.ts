@@ -14,10 +14,11 @@ import {
 import type { StackDraft } from "./stack-draft.js";
 
 export const WHAT = /\bwhat\(\): *(.*)/;
-export const SPAWNED_RANK = /-- Process (\d+) terminated with the following error/;
+/** mp.spawn and Ray Train say whose traceback they quote next. */
+export const QUOTED_RANK = /(?:-- Process|\[Rank) (\d+) (?:terminated with the following error|Error Snippet)/;
 /** The exception that matters is printed inside the message of these. */
 export const WRAPPER =
-  /Caught \w+ in |Traceback of a worker|terminated with the following error|RayTaskError|ExceptionGroup|ProcessRaisedException|in (?:user|converted|transformed) code|Message Summary/;
+  /Caught \w+ in |Traceback of a worker|terminated with the following error|due to worker errors|RayTaskError|ExceptionGroup|ProcessRaisedException|in (?:user|converted|transformed) code|Message Summary/;
 /** These print paragraphs, and sometimes frames, before they come to the point. */
 const LONG_WINDED =
   /tensorflow|Graph execution|paddle|NotMet|TorchScript|Compil|Inductor|Xla|Jax|Error building|Unpickling/;
@@ -35,7 +36,7 @@ function readInnerStack(draft: StackDraft, text: string, line: Line, standsAlone
   const message = draft.message ?? "";
   const wraps = WRAPPER.test(message);
   if (!wraps && !LONG_WINDED.test(message) && draft.innerFrames.length === 0) return false;
-  const spawned = SPAWNED_RANK.exec(text)?.[1];
+  const spawned = QUOTED_RANK.exec(text)?.[1];
   if (spawned) draft.start.origin = { ...draft.start.origin, localRank: Number(spawned) };
   const frame = pythonFrame(text);
   if (frame) return takeFrame(draft, frame, text);
@@ -52,6 +53,7 @@ function readText(draft: StackDraft, text: string, line: Line, standsAlone: Stan
   const message = draft.message ?? "";
   const expectsMore = message === draft.type || /:\s*$/.test(message) || LONG_WINDED.test(message);
   const isTitle = SECTION_TITLE.test(text);
+  if (QUOTED_RANK.test(text) && !WRAPPER.test(message)) return false;
   if (draft.strays >= MOST_MESSAGE_LINES || draft.handling === "warning" || pythonFrame(text)) return false;
   if (afterBlank && !expectsMore && !isTitle && !/^\s|^-- Process/.test(text)) return false;
   if (line.stamped && !draft.at.stamped) return false;

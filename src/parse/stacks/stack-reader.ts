@@ -4,7 +4,7 @@ import type { PrintedFrame } from "./frame.js";
 import { c10Frame, ipythonFrame, markedSource, pythonFrame } from "./frame-lines.js";
 import { readFrames, takeFrame } from "./frame-section.js";
 import { loneExceptionHandling } from "./handling.js";
-import { readMessage, SPAWNED_RANK, WHAT, WRAPPER } from "./message-section.js";
+import { readMessage, QUOTED_RANK, WHAT, WRAPPER } from "./message-section.js";
 import { type Dialect, StackDraft } from "./stack-draft.js";
 
 /** A line that holds none of these starts no stack and is no exception. */
@@ -119,7 +119,7 @@ export class StackReader {
       if ((isInner && draft.innerFrames.length === 0) || isOwnStack) return true;
     }
     const above = before();
-    const spawned = SPAWNED_RANK.exec(above + lead)?.[1];
+    const spawned = QUOTED_RANK.exec(above + lead)?.[1];
     const start = spawned ? { ...line, origin: { ...line.origin, localRank: Number(spawned) } } : line;
     const opened = this.open(new StackDraft(dialect, start, dialect === "python" ? lead : "", above));
     if (dialect === "ipython") opened.announcedType = /\b(\w+)\s*$/.exec(lead)?.[1] ?? null;

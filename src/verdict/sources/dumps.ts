@@ -45,7 +45,8 @@ const isSameEnd = (a: Dump, b: Dump): boolean => JSON.stringify(a.groups) === JS
 function endingOf(reading: Reading, dumps: readonly Dump[], { first, timeline }: Known): Ending {
   const { guilty, evidence } = hangOf(reading);
   const isWeaker = reading.strength === "possible" || (reading.cause === DESYNC && guilty.length === 0);
-  if (first?.guilty?.length && isWeaker) return { ...first, evidence: [...first.evidence, ...evidence] };
+  // A log of one rank names that rank for want of another, with no evidence.
+  if (first?.guilty?.length && first.evidence.length > 0 && isWeaker) return { ...first, evidence: [...first.evidence, ...evidence] };
   const notes = guilty.length === 0 && first?.notes?.includes(UNDECIDED) ? [UNDECIDED] : [];
   const [quote = { file: "", line: null, text: "" }] = reading.where;
   const place = faultAt(quote, timeline, { stack: dumps.find(({ file }) => file === quote.file)?.stack ?? [] });

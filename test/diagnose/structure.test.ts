@@ -1,0 +1,253 @@
+// Who raised what, inside what, and what came of it.
+import { describe, expect, test } from "vitest";
+import { diagnoseText } from "../../src/index.js";
+import { firstfault } from "../support/cli.js";
+import { folderWith } from "../support/folder.js";
+import { caughtTraceback, frameLines, log, OOM, prefixed, steps, traceback } from "../support/logs.js";
+
+const diagnosed = (...parts) => diagnoseText(log(parts));
+const best = async (...parts) => (await diagnosed(...parts)).causes[0]?.id;
+const times = (count, lines) => Array.from({ length: count }, (_, index) => lines(index));
+
+describe("a wrapper does not hide the error", () => {
+  const MISSING = "No module named 'zarr'";
+  test.each([
+    [
+      "Hydra's",
+      [
+        "hydra.errors.InstantiationException: Error in call to target 'data.Clips':",
+        `ModuleNotFoundError("${MISSING}")`,
+        "full_key: task.dataset",
+      ],
+      "env.missing-package",
+    ],
+    ["Inductor's", ["torch._inductor.exc.InductorError: OSError: [Errno 116] Stale file handle"], "system.storage-io"],
+    [
+      "JAX's",
+      ["jax._src.traceback_util.UnfilteredStackTrace: FloatingPointError: invalid value (nan) encountered in jit(log)"],
+      "numeric.non-finite",
+    ],
+    [
+      "Ray's",
+      [
+        "ray.exceptions.RayTaskError(ModuleNotFoundError): ray::fit() (pid=7, ip=10.0.0.1)",
+        ...frameLines(["/work/fit.py:3 fit import zarr"]),
+        `ModuleNotFoundError: ${MISSING}`,
+      ],
+      "env.missing-package",
+    ],
+    ["a program's own", [`RuntimeError: the job failed: ModuleNotFoundError: ${MISSING}`], "env.missing-package"],
+  ])("%s", async (_, [first, ...rest], cause) => {
+    const { causes, firstFault } = await diagnosed(traceback(first), rest);
+    expect(causes[0].id).toBe(cause);
+    expect(firstFault.text).not.toMatch(/Instantiation|Inductor|Unfiltered|RayTask|job failed/);
+    expect(firstFault.frame).not.toBeNull();
+  });
+
+  test.each([
+    "2025-03-01 10:00:00,120 - ERROR - Exception:",
+    "2025-03-01 10:00:00,120 - train - ERROR - Exception: the step failed",
+  ])("nor does a logger's header: %s", async (header) => {
+    const { firstFault } = await diagnosed(steps(1, 5), header, caughtTraceback("KeyError: 'caption'"));
+    expect(firstFault).toMatchObject({ text: "KeyError: 'caption'", frame: { function: "train" } });
+  });
+
+  test("Hydra's traceback ended the program, although a handler printed it", async () => {
+    const { outcome } = await diagnosed(
+      "Error executing job with overrides: []",
+      caughtTraceback(OOM),
+      times(400, (index) => `uploading part ${index}`),
+    );
+    expect(outcome).toBe("failed");
+  });
+});
+
+test("the later lines of a message are kept, and shown", async () => {
+  const text = log(
+    traceback("pydantic_core._pydantic_core.ValidationError: 1 validation error for ZeroConfig"),
+    "stage3_prefetch_bucket_size",
+    "  Input should be a valid integer",
+  );
+  expect((await diagnoseText(text)).firstFault.details).toEqual([
+    "stage3_prefetch_bucket_size",
+    "  Input should be a valid integer",
+  ]);
+  expect(firstfault(["diagnose", `${folderWith({ "a.log": text })}/a.log`]).stdout).toContain(
+    "│ stage3_prefetch_bucket_size",
+  );
+});
+
+test("an earlier command's error does not borrow a later traceback's frames", async () => {
+  const { firstFault } = await diagnosed(
+    "python: can't open file 'prepare.py': [Errno 2] No such file or directory",
+    traceback("KeyError: 'caption'"),
+  );
+  expect(firstFault).toMatchObject({ line: 1, frame: null, stack: [] });
+});
+
+test("a frame has its package, its owner and its zone", async () => {
+  const frames = [
+    "/work/data.py:5 __getitem__ return read(path)",
+    "/usr/lib/python3.11/json/decoder.py:9 decode run()",
+    "@/torch/nn/functional.py:7 cross_entropy run()",
+  ];
+  const { stack } = (await diagnosed(traceback(OOM, frames))).firstFault;
+  expect(stack.slice(1).map((frame) => [frame.package, frame.owner, frame.zone])).toEqual([
+    [null, "user", "data"],
+    [null, "standard", null],
+    ["torch", "library", "loss"],
+  ]);
+});
+
+test("each cause names the rules behind it", async () => {
+  expect((await diagnosed(traceback(OOM))).causes[0].rules).toEqual(["gpu-memory/torch-out-of-memory"]);
+});
+
+describe("the last line", () => {
+  test.each([
+    "Segment upload failed: the store said no",
+    "[fit] could not map the shards, giving up",
+    "ERROR the simulator is gone",
+    "训练失败",
+  ])("is a failure when it says so: %s", async (line) => {
+    const { outcome, firstFault } = await diagnosed(steps(1, 200), line, "");
+    expect([outcome, firstFault?.text]).toEqual(["failed", line]);
+    expect((await diagnosed(steps(1, 200), line, steps(201, 205))).outcome).toBe("no-fault-seen");
+  });
+
+  test.each([
+    "checked 40 shards, 0 failed",
+    "test error: 0.0312",
+    "word error rate 12.5",
+    "{'done': 40, 'failed': 0}",
+    "WARNING: could not reach the tracker, retrying",
+    "upload failed, skipping it",
+    "on_error: raise",
+  ])("is none when it only looks like one: %s", async (line) => {
+    expect((await diagnosed(steps(1, 200), line)).outcome).toBe("no-fault-seen");
+  });
+});
+
+describe("an error that is caught all the time", () => {
+  const caught = (step) =>
+    prefixed(`(Env pid=${step % 3}) `, caughtTraceback(`ValueError: no action in reply ${"abcdefghi"[step % 9]}`));
+  const habit = times(9, (step) => [...caught(step), ...steps(2 * step + 1, 2 * step + 2)]);
+
+  test("is no fault when the log happens to end on it, or on what is left of it", async () => {
+    expect((await diagnosed(habit, caught(1))).outcome).toBe("no-fault-seen");
+    expect((await diagnosed(habit, caught(1).slice(1))).outcome).toBe("no-fault-seen");
+    expect((await diagnosed(habit, caught(1).slice(0, 2))).outcome).toBe("no-fault-seen");
+  });
+
+  test("does not hide a crash, nor the job's death", async () => {
+    expect(await best(habit, caught(1), traceback(OOM))).toBe("memory.gpu-oom");
+    expect((await diagnosed(habit, caught(1), "srun: error: node01: task 0: Exited with exit code 1")).outcome).toBe(
+      "failed",
+    );
+  });
+});
+
+test("Paddle's wait for its ranks is a fault only while it lasts", async () => {
+  const waiting = times(3, () => ["server not ready, wait 3 sec to retry...", "not ready endpoints:['10.0.0.2:6070']"]);
+  expect(await best(waiting)).toBe("distributed.rendezvous");
+  expect(
+    (
+      await diagnosed(
+        waiting,
+        times(6, (index) => `loading the weights of stage ${index}`),
+      )
+    ).outcome,
+  ).toBe("no-fault-seen");
+});
+
+describe("progress", () => {
+  const bar = (label, total, unit = "it/s") =>
+    [0, total / 2, total].map(
+      (done) => `${label}${(100 * done) / total}%|████| ${done}/${total} [00:01<00:00, 9.5${unit}]`,
+    );
+  const atStart = traceback("ValueError: the head has no outputs", ["/work/train.py:12 build head = Head(0)"]);
+
+  test.each([
+    ["datasets'", bar("Applying chat template to train dataset: ", 800, " examples/s")],
+    ["an image loader's", [bar("Reading cameras: ", 300), bar("", 300), bar("", 300)]],
+    ["vLLM's", bar("Capturing CUDA graphs (mixed prefill-decode, PIECEWISE): ", 66)],
+  ])("%s bars are neither steps nor earlier runs", async (_, bars) => {
+    const { firstFault, earlierRuns } = await diagnosed(bars, atStart);
+    expect([firstFault.phase, firstFault.step, earlierRuns]).toEqual(["startup", null, []]);
+  });
+
+  test("a loss with a word in brackets is read", async () => {
+    const { reach } = await diagnosed(
+      "Step: 1 | Loss (Avg): 11.95",
+      "Step: 2 | Loss (Avg): 11.72",
+      "Step: 3 | Loss (Avg): nan",
+      "Step: 4 | Loss (Avg): nan",
+    );
+    expect(reach.step).toBe(4);
+    expect(await best("Step: 1 | Loss (Avg): 11.95", "Step: 2 | Loss (Avg): nan", "Step: 3 | Loss (Avg): nan")).toBe(
+      "numeric.non-finite",
+    );
+  });
+
+  test.each([
+    "/work/train.py:40 main loss.backward()",
+    "/work/train.py:40 main loss = criterion(logits, labels)",
+    "/work/train.py:40 main optimizer.step()",
+    "/work/net.py:40 forward return self.head(x)",
+  ])("a crash in %s is in training, although no step was logged", async (frame) => {
+    expect((await diagnosed(traceback(OOM, [frame]))).firstFault.phase).toBe("training");
+  });
+
+  test("an error after the last step says that the training finished", async () => {
+    const { outcome, notes } = await diagnosed(
+      steps(1, 9, { total: 9 }),
+      "Training completed",
+      traceback("KeyError: 'best'"),
+    );
+    expect([outcome, notes.join()]).toEqual(["failed", expect.stringContaining("training itself had finished")]);
+  });
+});
+
+describe("a retry after an error that no rule knows", () => {
+  const retry = async (...parts) => (await diagnosed(...parts)).retry;
+  const odd = (message) => traceback(`sim.PlanError: ${message}`, ["@/sim/plan.py:9 plan check(scene)"]);
+
+  test("is useless before the first step", async () =>
+    expect(await retry(odd("the scene has two floors"))).toBe("useless"));
+
+  test("may help later, or where a device, the network or a disk has a part", async () => {
+    expect(await retry(steps(1, 9), odd("the scene has two floors"))).toBe("may-help");
+    expect(await retry(odd("the connection to the renderer broke"))).toBe("may-help");
+  });
+});
+
+describe("what explains the fault becomes its cause", () => {
+  const noGpu = traceback("RuntimeError: No CUDA GPUs are available");
+  const dump = (driver) => [
+    "PyTorch version: 2.3.0+cu121",
+    "CUDA used to build PyTorch: 12.1",
+    "GPU 0: NVIDIA A100-SXM4-40GB",
+    `Nvidia driver version: ${driver}`,
+  ];
+
+  test("a driver that is too old for the build", async () => {
+    const { causes } = await diagnosed(dump("470.82.01"), noGpu);
+    expect(causes.map(({ id, certainty }) => `${id} ${certainty}`)).toEqual([
+      "env.driver-mismatch likely",
+      "env.no-gpu likely",
+    ]);
+    expect((await diagnosed(dump("550.54.15"), noGpu)).causes[0]).toMatchObject({
+      id: "env.no-gpu",
+      certainty: "confirmed",
+    });
+  });
+
+  test("or a warning that says so", async () => {
+    expect(
+      await best(
+        "UserWarning: CUDA initialization: The NVIDIA driver on your system is too old (found version 11040).",
+        noGpu,
+      ),
+    ).toBe("env.driver-mismatch");
+  });
+});
