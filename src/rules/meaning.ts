@@ -51,9 +51,9 @@ function weight({ role, isKnown, suggestions, raised }: Meaning): number {
   if (raised.type === CUT_OFF) return 0.5;
   if (role === "cascade") return 1.5;
   if (role !== "fault" && role !== "symptom") return role === "unknown" ? 1 : 0;
-  // A wrapper's message holds the words of what it wraps, so it explains more only if it adds to them.
+  // A wrapper's message holds the words of what it wraps, so it speaks only if no rule knows those.
   const ownWeight = isKnown ? 2 + STRENGTH[suggestions[0]?.certainty ?? "possible"] / 4 : 1.25;
-  return ownWeight - (raised.isWrapper ? 0.1 : 0);
+  return raised.isWrapper ? Math.min(ownWeight - 0.1, 2) : ownWeight;
 }
 
 /** Interprets the records of one run. Some rules look at the whole of it, so it is given first. */

@@ -2,6 +2,7 @@
 import { type Exit, SIGBUS, SIGKILL, SIGSEGV, SIGTERM } from "../parse/launcher-exits.js";
 import { CUT_OFF, type LogRecord, type Origin } from "../parse/record.js";
 import type { Run } from "../parse/run-reader.js";
+import type { Frame } from "../parse/stacks/frame.js";
 import { reachesEntry } from "../parse/stacks/handling.js";
 import {
   comesFromKernel,
@@ -153,12 +154,15 @@ function outliveByHabit(timeline: Timeline): void {
   for (const each of live) each.wasOutlived = isHabit(each);
 }
 
+const feedsTraining = ({ owner, zone }: Frame): boolean => owner === "user" || zone === "data";
+
 /** The others may go on for long after one rank has died. Their end then shows that its crash was real. */
 function reviveCrash(timeline: Timeline): void {
   const live = liveFailures(timeline).filter((each) => !isChatter(each));
   if (live.length === 0 || live.some((each) => isOwnFailure(each) && !isOutsideStop(each))) return;
   const mayHaveKilled = (each: Observation): boolean =>
-    isCrash(each) || (each.record.handling === "incidental" && each.record.frames.length > 0 && isOwnFailure(each));
+    isCrash(each) ||
+    (each.record.handling === "incidental" && each.record.frames.some(feedsTraining) && isOwnFailure(each));
   const crash = timeline.observations.findLast((each) => each.wasOutlived && mayHaveKilled(each));
   const isLabelled = crash?.record.lane !== "" && crash?.record.handling === "fatal";
   if (crash && (isLabelled || advancesSince(crash.record.moment.advances, crash.log.run) < STEPS_ON_MOMENTUM))

@@ -71,7 +71,15 @@ function withoutEchoes(observations: readonly Observation[]): Observation[] {
     wordings(observation).every((each) => told.has(each));
   const headers = observations.filter((each) => !hasStack(each) && !each.meaning.isKnown);
   const isHeader = ({ log, record }: Observation): boolean =>
-    observations.some((next) => next.log === log && next.record.lane === record.lane && hasStack(next) && next.record.moment.advances === record.moment.advances && next.record.line > record.line && next.record.line - record.line < NEARBY_LINES);
+    observations.some(
+      (next) =>
+        next.log === log &&
+        next.record.lane === record.lane &&
+        hasStack(next) &&
+        next.record.moment.advances === record.moment.advances &&
+        next.record.line > record.line &&
+        next.record.line - record.line < NEARBY_LINES,
+    );
   const titles = new Set(headers.slice(-MOST_HEADERS).filter(isHeader));
   return observations.filter((observation) => !isEcho(observation) && !titles.has(observation));
 }

@@ -143,8 +143,13 @@ export class ProgressTracker {
       this.moment = { ...this.moment, advances, phase };
       return;
     }
-    // A summary may give the last loss once more, with no counter.
-    if (moved > 0 && (progress.step ?? progress.epoch) !== null) this.endLine = null;
+    // A summary may give the last loss once more, and the last step may be relayed late.
+    if (
+      moved > 0 &&
+      (progress.step ?? progress.epoch) !== null &&
+      (progress.step === null || progress.step !== progress.totalSteps)
+    )
+      this.endLine = null;
     this.isSurelyTraining ||= progress.activity === "training";
     if (moved < 0 && this.isSurelyTraining) this.wentBack = { line: line.number, advances };
     const { step, epoch } = this.place(progress, line);

@@ -4,7 +4,7 @@ import type { PrintedFrame } from "./frame.js";
 import { c10Frame, ipythonFrame, markedSource, pythonFrame } from "./frame-lines.js";
 import { readFrames, takeFrame } from "./frame-section.js";
 import { loneExceptionHandling } from "./handling.js";
-import { readMessage, QUOTED_RANK, WHAT, WRAPPER } from "./message-section.js";
+import { QUOTED_RANK, readMessage, WHAT, WRAPPER } from "./message-section.js";
 import { type Dialect, StackDraft } from "./stack-draft.js";
 
 /** A line that holds none of these starts no stack and is no exception. */

@@ -2,7 +2,7 @@
 rules:
   - id: ray-train/workers-failed
     keyword: "Training failed due to "
-    pattern: 'due to (?:worker|controller) errors?'
+    pattern: "due to (?:worker|controller) errors?"
     role: cascade
     because: Ray Train ended the job because a worker had failed
     source: "ray: python/ray/train/v2/api/exceptions.py"

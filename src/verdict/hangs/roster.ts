@@ -74,7 +74,10 @@ export function rosterOf(timeline: Timeline, emptyLogs: readonly string[]): Rost
   const spawned = countOf(stops.filter(({ record }) => record.message.includes("via signal SIGTERM")));
   const launched = ranksBelow(Math.max(listed, spawned && spawned + 1));
   const present = new Set([...knownRanks(timeline), ...ranksOfEmptyLogs(timeline, emptyLogs), ...launched]);
-  const showsSilence = table.length > 0 || timeline.logs.some(({ ranks }) => ranks.owner !== null) || timeline.logs.some(({ run }) => run.startedRanks.length > 0);
+  const showsSilence =
+    table.length > 0 ||
+    timeline.logs.some(({ ranks }) => ranks.owner !== null) ||
+    timeline.logs.some(({ run }) => run.startedRanks.length > 0);
   return { present, size: statedSize(timeline), showsSilence, exits, stops, unlisted };
 }
 

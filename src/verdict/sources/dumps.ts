@@ -46,7 +46,8 @@ function endingOf(reading: Reading, dumps: readonly Dump[], { first, timeline }:
   const { guilty, evidence } = hangOf(reading);
   const isWeaker = reading.strength === "possible" || (reading.cause === DESYNC && guilty.length === 0);
   // A log of one rank names that rank for want of another, with no evidence.
-  if (first?.guilty?.length && first.evidence.length > 0 && isWeaker) return { ...first, evidence: [...first.evidence, ...evidence] };
+  if (first?.guilty?.length && first.evidence.length > 0 && isWeaker)
+    return { ...first, evidence: [...first.evidence, ...evidence] };
   const notes = guilty.length === 0 && first?.notes?.includes(UNDECIDED) ? [UNDECIDED] : [];
   const [quote = { file: "", line: null, text: "" }] = reading.where;
   const place = faultAt(quote, timeline, { stack: dumps.find(({ file }) => file === quote.file)?.stack ?? [] });
