@@ -155,7 +155,7 @@ const SIGNS: Sign[] = [
 const PACKAGE = /(?:(?:site|dist)-packages\/(?:[^/]+\.egg\/)?|\.egg\/)(?!.*-packages\/)(\w+)/;
 const STANDARD = /\/lib(?:64)?\/python\d|^<(?:frozen|string)/;
 const WINDOWS_STANDARD = /[\\/][Ll]ib\\/;
-const INSTALLED_ELSEWHERE = /(?:site|dist)-packages|^<__array|\/bin\/[\w-]+$|\.pyx$|\.exe\/__main__\.py$/;
+const INSTALLED_ELSEWHERE = /(?:site|dist)-packages|^<__array|\/bin\/[\w-]+$|\.(?:pyx|pxi)$|\.exe\/__main__\.py$/;
 /** The code that `run` loads into a job. */
 const OURS = /sitecustomize\.py$|\/_?firstfault\w*\/\w+\.py$/;
 /** Frames that only hand a call on. */

@@ -12,8 +12,8 @@ rules:
   - id: ray-train/worker-killed
     keyword: A worker health check failed
     role: cascade
-    suggests: { memory.host-oom: possible, distributed.peer-lost: possible, kernel.defect: possible }
-    because: a worker of Ray Train died without an error of its own
+    suggests: { memory.host-oom: likely, scheduler.interrupted: possible, kernel.defect: possible }
+    because: a worker of Ray Train died without a word, as after SIGKILL
     source: "ray: python/ray/train/v2/_internal/exceptions.py"
     matches:
       - A worker health check failed.
