@@ -105,6 +105,10 @@ export async function openLog(origin: Origin, notes: string[], onProgress?: (byt
   const unwrap = unwrapperFor(head);
   if (unwrap) return { head, wrapped: true, text: unwrapped(chunks, unwrap), close };
   const exported = mayBeExport(head) ? (await import("./exports/recognise.js")).exportFormatOf(head) : undefined;
+  if (exported?.sample.length === 0) {
+    await close();
+    throw new NotALog("is an export without any records; widen the query");
+  }
   return { head, wrapped: false, exported, text: chunks, close };
 }
 

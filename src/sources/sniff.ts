@@ -4,13 +4,13 @@ import { EMPTY, NotALog } from "./source.js";
 // Every function here takes the first bytes of a file as a Latin-1 string.
 
 export type Compression = "gzip" | "zstd" | "xz" | "bzip2";
-export const XZ_MAGIC = "\xfd7zXZ\0";
 /** The most that `compressionOf` looks at. */
 export const MAGIC_BYTES = 10;
 
 export function compressionOf(head: string): Compression | undefined {
   if (head.startsWith("\x1f\x8b\x08")) return "gzip";
-  if (head.startsWith(XZ_MAGIC)) return "xz";
+  // The library knows no check but CRC32 and CRC64.
+  if (/^\xfd7zXZ\0\0[\0\x01\x04]/.test(head)) return "xz";
   // A block follows the header, or the end of an empty file.
   if (/^BZh[1-9](?:1AY&SY|\x17rE8P\x90)/.test(head)) return "bzip2";
   // pzstd starts with a skippable frame.
@@ -35,8 +35,6 @@ const BINARY_FORMS: [RegExp, string][] = [
   [/^.{4}\0{4}\{"/s, "a safetensors checkpoint"],
 ];
 const DUMP_KEYS = "pg_config|pg_status|collective_seq_id|profiling_name|nccl_comm_state";
-const EMPTY_EXPORT =
-  /^\s*\[\s*\]\s*$|^\s*\{[^[]{0,400}"(?:events|results?|hits|data|entries)": ?\[\s*\][\s\S]{0,8000}\}\s*$/;
 const PICKLE = /^\x80[\x02-\x05]/;
 
 /** A log may hold some garbage, so a file is binary only if control bytes abound and proper lines do not. */
@@ -71,12 +69,11 @@ function isDump(head: string): boolean {
 /** Why a file that starts like this is no log, if it is none. `whole` says that nothing follows. */
 export function objectionTo(head: string, whole: boolean): NotALog | undefined {
   if (whole && !/[^\0\t\n\r ]/.test(head)) return new NotALog(EMPTY);
-  if (whole && EMPTY_EXPORT.test(head)) return new NotALog("is an export without any records; widen the query");
   if (isDump(head)) return new NotALog("is a flight-recorder dump, not a log", "dump");
   return knownBinary(head) ?? (isBinary(head) ? new NotALog("is a binary file, not a log") : undefined);
 }
 
-const JSON_START = /^\s{0,80}(?:\[\s{0,80}){0,2}\{\s{0,80}"/m;
+const JSON_START = /^\s{0,80}(?:\[\s{0,80}){0,2}\{\s{0,80}"|^\[\]$/m;
 const MESSAGE_COLUMN = /(?:message|msg|payload|line|log|content|event)"? ?(?:[,;\t]|$)/im;
 
 /** Quick, and generous. It spares other logs the loading of the parsers. */

@@ -75,6 +75,12 @@ test("an export may come through a pipe, packed, and beside other logs", () => {
   }
 });
 
+test("an export may be pasted below its command", async () => {
+  const saved = EXPORTS["get-log-events"](eventsOf({ a: TRACEBACK }));
+  expect((await read(`\`\`\`\n$ aws logs get-log-events\n${saved}\`\`\`\n`)).text).toBe(TRACEBACK);
+  expect((await read(saved + TRACEBACK)).text).toBe(saved + TRACEBACK);
+});
+
 test("data files in a folder are not taken for logs", async () => {
   const said = `at 10:00:01 I got\n${TRACEBACK}`;
   const timestamp = "2025-03-04T05:06:07Z";

@@ -243,6 +243,15 @@ describe("archives", () => {
     expect(skipped).toEqual({ [`${name}/run/rank1.log`]: EMPTY });
   });
 
+  test("a tar.xz may hold xz files", async () => {
+    // Made by `tar cJf` from a folder with a.log.1.xz and a.log.
+    const { texts, skipped } = await search("test/fixtures/forms", "rotated.tar.xz");
+    expect([Object.values(texts).map((text) => text.split("\n").at(-2)), skipped]).toEqual([
+      ["step 999 loss 0.29", "step 1000"],
+      {},
+    ]);
+  });
+
   test("a tar that is cut short gives what it holds", async () => {
     const cut = TAR.subarray(0, TAR.indexOf(long) + 20 * LOG.length);
     const { texts, skipped } = await search(folderWith({ "a.tar": cut }), "a.tar");

@@ -146,6 +146,9 @@ test.each([
   [Buffer.from("\x04\x22\x4d\x18", "latin1"), "is compressed with lz4; unpack it first"],
   [ZSTD.subarray(0, 50), "is compressed, and too short or too damaged to yield any text"],
   ['{\n "events": [],\n "nextForwardToken": "f/1"\n}\n', "is an export without any records; widen the query"],
+  ["@timestamp,@message\r\n", "is an export without any records; widen the query"],
+  ["[]\n", "is an export without any records; widen the query"],
+  [readFileSync("test/fixtures/forms/twice.xz"), "is compressed with xz; unpack it first"],
   [notebook(), "is a notebook without saved output"],
 ])("bad input %# is refused with its cause", async (content, reason) => {
   await expect(read(content)).rejects.toEqual(new InputError(`x.log: ${reason}`));

@@ -1,24 +1,30 @@
 import { XzReadableStream } from "xz-decompress";
 import { NO_ROOM_FOR_WASM } from "../../address-space.js";
 import { asBuffer } from "../../text/typed-arrays.js";
-import { XZ_MAGIC } from "../sniff.js";
 import type { Chunks } from "../source.js";
 import { CUT_SHORT, DAMAGED, SLICE, slices } from "./slices.js";
 
-const STREAM_START = Buffer.from(`${XZ_MAGIC}\0`, "latin1");
+/** A stream's last bytes and its padding, before the next one's first. An xz file inside a tar has those too. */
+const BETWEEN_STREAMS = /YZ(?:\0{4}){0,64}(?=\xfd7zXZ\0)/;
+const HELD_BACK = 512;
+
+function endOfStream(bytes: Buffer): number {
+  const found = BETWEEN_STREAMS.exec(bytes.toString("latin1"));
+  return found ? found.index + found[0].length : -1;
+}
 
 /** The input, with a null before each stream but the first. The library stops at the end of one. */
 async function* byStream(chunks: Chunks): AsyncGenerator<Buffer | null, void> {
   let held: Buffer = Buffer.alloc(0);
   for await (const slice of slices(chunks)) {
     held = Buffer.concat([held, slice]);
-    for (let at = held.indexOf(STREAM_START, 1); at > 0; at = held.indexOf(STREAM_START, 1)) {
+    for (let at = endOfStream(held); at > 0; at = endOfStream(held)) {
       yield* [held.subarray(0, at), null];
       held = held.subarray(at);
     }
     if (held.length <= SLICE) continue;
-    yield held.subarray(0, -STREAM_START.length);
-    held = held.subarray(-STREAM_START.length);
+    yield held.subarray(0, -HELD_BACK);
+    held = held.subarray(-HELD_BACK);
   }
   yield held;
 }

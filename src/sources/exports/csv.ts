@@ -69,5 +69,7 @@ export function csv(head: string): ExportFormat | undefined {
   if (!header) return undefined;
   const rows = parseAll(head, { ...LENIENT, delimiter: header.delimiter, from_line: header.line + 2 }) as string[][];
   const sample = rows.flatMap((row) => recordsIn(row, header)).filter(({ stream }) => stream !== null);
-  return sample.length > 0 ? { sample, records: (chunks, notes) => records(chunks, notes, header) } : undefined;
+  return sample.length > 0 || (rows.length === 0 && header.line === 0)
+    ? { sample, records: (chunks, notes) => records(chunks, notes, header) }
+    : undefined;
 }

@@ -4,6 +4,11 @@ import type { Chunks } from "../source.js";
 import type { ExportFormat } from "./format.js";
 import { isObject, type LogRecord, recordOf } from "./record.js";
 
+/** A paste may have a comment, a command or Markdown's fence before the JSON. */
+const PREAMBLE = /^(?:[^\n]*\n){0,3}?(?=\s*[[{]\s*[[{"\]])/;
+const ENDS_AS_JSON = /(?:^|\n)\s*(?:[[\]{}"][^\n]*|```)\s*$/;
+const NO_RESULTS = /^\[\s*\]$|^\{[^[]*"(?:events|results?|hits|data|entries)": ?\[\s*\].*\}$/s;
+
 /** `path` leads to the list, and `owner` is the object that holds it, as far as it has been read. */
 type OnItem = (item: unknown, path: string, owner: unknown) => boolean;
 
@@ -29,7 +34,7 @@ function recordIn(item: unknown, owner: unknown): LogRecord | undefined {
   return recordOf(Object.fromEntries(cells));
 }
 
-async function* records(chunks: Chunks, notes: string[], wanted: string): AsyncGenerator<LogRecord[]> {
+async function* records(chunks: Chunks, notes: string[], wanted: string, start: number): AsyncGenerator<LogRecord[]> {
   const batch: LogRecord[] = [];
   const parser = itemParser((item, path, owner) => {
     const record = path === wanted ? recordIn(item, owner) : undefined;
@@ -40,8 +45,10 @@ async function* records(chunks: Chunks, notes: string[], wanted: string): AsyncG
   parser.onError = (): void => {
     isDamaged = true;
   };
+  let toSkip = start;
   for await (const chunk of chunks) {
-    parser.write(chunk);
+    parser.write(chunk.subarray(toSkip));
+    toSkip = Math.max(0, toSkip - chunk.length);
     yield batch.splice(0);
     if (isDamaged) break;
   }
@@ -50,6 +57,8 @@ async function* records(chunks: Chunks, notes: string[], wanted: string): AsyncG
 }
 
 export function jsonDocument(head: string): ExportFormat | undefined {
+  const preamble = PREAMBLE.exec(head)?.[0];
+  if (preamble === undefined) return undefined;
   const lists = new Map<string, LogRecord[]>();
   const parser = itemParser((item, path, owner) => {
     const record = recordIn(item, owner);
@@ -60,11 +69,15 @@ export function jsonDocument(head: string): ExportFormat | undefined {
   parser.onError = (): void => {
     isValid = false;
   };
-  parser.write(head);
+  parser.write(head.slice(preamble.length));
   // The envelope, and lists inside a record, may have messages too.
   const timed = (list: LogRecord[]): number => list.filter(({ time }) => time).length;
   const [best] = [...lists].sort(([a, left], [b, right]) => timed(right) - timed(left) || a.length - b.length);
+  const isEmpty = isValid && NO_RESULTS.test(head.trim());
   // A log may begin with a config or an answer in JSON, and go on as text.
-  if (!best || (!isValid && timed(best[1]) < 2)) return undefined;
-  return { sample: best[1], records: (chunks, notes) => records(chunks, notes, best[0]) };
+  const isExport =
+    best && (timed(best[1]) > 1 ? isValid || ENDS_AS_JSON.test(head.trimEnd()) : isValid && preamble === "");
+  if (!isExport && !isEmpty) return undefined;
+  const [path = "", sample = []] = best ?? [];
+  return { sample, records: (chunks, notes) => records(chunks, notes, path, Buffer.byteLength(preamble)) };
 }

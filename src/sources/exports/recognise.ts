@@ -7,9 +7,9 @@ import { jsonLines } from "./json-lines.js";
 /** `head` is a file's first bytes as a Latin-1 string. */
 export function exportFormatOf(head: string): ExportFormat | undefined {
   const text = Buffer.from(head, "latin1").toString();
-  // The last items of a list can stand on a line of their own.
-  if (/^\s*\[\s*[[{]/.test(text)) return jsonDocument(text) ?? jsonLines(text);
-  return jsonLines(text) ?? (/^\s*\{/.test(text) ? jsonDocument(text) : csv(text));
+  // The last items of a list can stand on a line of their own, so it is tried first.
+  const isList = /^\s*\[\s*[[{]/.test(text);
+  return (isList ? (jsonDocument(text) ?? jsonLines(text)) : (jsonLines(text) ?? jsonDocument(text))) ?? csv(text);
 }
 
 /** For a file that nobody named. Chats, mails and commits have times and messages too. */
