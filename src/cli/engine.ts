@@ -1,4 +1,3 @@
-import { subscribe } from "node:diagnostics_channel";
 import { setFlagsFromString } from "node:v8";
 
 /**
@@ -13,9 +12,6 @@ export function tuneForLogs(): void {
   // The code that reads single lines runs too little to repay optimising it early, or copying it into its callers.
   setFlagsFromString("--interrupt-budget=300000");
   setFlagsFromString("--max-inlined-bytecode-size=60");
-  // Little survives a collection, so neither more threads nor a larger nursery would pay.
-  setFlagsFromString("--no-parallel-scavenge");
+  // Little survives a collection, so a larger nursery would only take memory.
   setFlagsFromString("--semi-space-growth-factor=1");
-  // Starting a thread undoes that flag. This one keeps the nursery small too, at the price of more collections.
-  subscribe("worker_threads", () => setFlagsFromString("--optimize-for-size"));
 }
