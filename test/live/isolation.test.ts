@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, lstatSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
+import { constants } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
@@ -41,9 +42,9 @@ async function serverAt(...address) {
   return server;
 }
 
-describe("a careless script", () => {
-  beforeAll(() => debianPackages("python3"));
+beforeAll(() => debianPackages("python3", "iproute2"));
 
+describe("a careless script", () => {
   const harmed = [
     ...readFileSync(join(JOBS, "careless.py"), "utf8")
       .split("NEEDS")[0]
@@ -115,6 +116,20 @@ describe("a careless script", () => {
     expect(job.stderr).toMatch(/no rerun was made, because .*user namespace.*Landlock.*\n +CUDA_LAUNCH_BLOCKING=1 /);
     expect(job.has(RERUN)).toBe(false);
   });
+});
+
+test.each([
+  ["as it is", []],
+  ["in a container", without("namespaces")],
+])("a rerun reaches itself by the host's name, and no other host, on the machine %s", async (_, machine) => {
+  const script = `import socket
+own = socket.create_server(("first", 0))
+print("errors:", [socket.socket().connect_ex(each) for each in (own.getsockname(), ("10.9.0.2", 8123))])
+raise RuntimeError("CUDA error: an illegal memory access was encountered")`;
+  const network = ["unshare", "--map-root-user", "--net", "--uts", "--mount", "sh", join(JOBS, "two_hosts.sh")];
+  const job = await start([...network, ...machine, ...wrapped(["--investigate"], [PYTHON, "-c", script])]).ended;
+  expect(job.stdout, job.stderr).toBe("errors: [0, 0]\n");
+  expect(job.read(RERUN)).toContain(`errors: [0, ${constants.errno.ENETUNREACH}]`);
 });
 
 test("a command that hands its work to a server is not run again", async () => {
