@@ -1,6 +1,6 @@
 // Each rule's samples are read as logs, by the reader that users get.
 import { describe, expect, test } from "vitest";
-import { packedRules } from "../../scripts/rule-packs.mjs";
+import { packedRules, withNearMisses } from "../../scripts/rule-packs.mjs";
 import { CAUSE_IDS } from "../../src/causes/ids.js";
 import { readLogs } from "../../src/read/read-logs.js";
 import * as reader from "../../src/rules/read-pack.js";
@@ -48,4 +48,9 @@ test("every rule for a message has a sample, and says where its wording comes fr
 test("every cause has a rule that names it first", () => {
   const named = new Set(RULES.map(({ suggests = {} }) => Object.keys(suggests)[0]));
   expect(CAUSE_IDS.filter((id) => !named.has(id))).toEqual([]);
+});
+
+test("the build refuses a rule that can confirm and has no near miss", () => {
+  const pack = "rules:\n  - { id: a/b, keyword: No space, role: fault, suggests: { system.disk-full: confirmed } }\n";
+  expect(() => withNearMisses(reader.readPack("a.yaml", pack))).toThrow("a.yaml:2: a/b can confirm");
 });

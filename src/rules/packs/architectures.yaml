@@ -133,3 +133,5 @@ rules:
     source: "CUDA Runtime API: cudaErrorNoKernelImageForDevice"
     matches:
       - "RuntimeError: CUDA error: no kernel image is available for execution on the device"
+    misses:
+      - "WARNING: the fused kernel is off (no kernel image is available), falling back to PyTorch"

@@ -54,6 +54,8 @@ rules:
     source: "pytorch: torch/csrc/autograd/saved_variable.cpp"
     matches:
       - "RuntimeError: one of the variables needed for gradient computation has been modified by an inplace operation"
+    misses:
+      - "If you see \"modified by an inplace operation\", set inplace=False in the ReLUs"
 
   - id: autograd/gradient-of-other-type
     keyword: returned an invalid gradient
@@ -68,6 +70,7 @@ rules:
 
   - id: autograd/loss-has-no-graph
     keyword: does not require grad and does not have
+    when: { warning: false }
     role: fault
     suggests: { model.autograd: confirmed }
     because: the loss is connected to no trainable parameter
@@ -77,6 +80,8 @@ rules:
     source: "pytorch: torch/csrc/autograd/autograd.cpp"
     matches:
       - "RuntimeError: element 0 of tensors does not require grad and does not have a grad_fn"
+    misses:
+      - "WARNING: skipping the auxiliary loss: element 0 of tensors does not require grad and does not have a grad_fn"
 
   - id: autograd/second-backward
     keyword: backward through the graph a second time
@@ -88,3 +93,9 @@ rules:
     source: "pytorch: torch/csrc/autograd/saved_variable.cpp"
     matches:
       - "RuntimeError: Trying to backward through the graph a second time"
+    misses:
+      - |-
+        Traceback (most recent call last):
+          File "train.py", line 12, in main
+            d_loss.backward(retain_graph=keep)  # we backward through the graph a second time
+        NameError: name 'keep' is not defined

@@ -51,6 +51,8 @@ rules:
     source: "triton: python/triton/runtime/build.py"
     matches:
       - "RuntimeError: Failed to find C compiler. Please specify via CC environment variable."
+    misses:
+      - "WARNING: Failed to find C compiler, falling back to eager mode"
 
   - id: builds/extension-build-failed
     keyword:

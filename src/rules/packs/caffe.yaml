@@ -77,6 +77,7 @@ rules:
   - id: caffe/weights-differ
     keyword: "Cannot copy param "
     pattern: weights from layer '(?<layer>[^'\n]{1,200})'
+    when: { warning: false }
     role: fault
     suggests: { checkpoint.mismatch: confirmed }
     because: "{layer} has another shape in the saved weights than in the net"
@@ -85,3 +86,5 @@ rules:
     source: "caffe: src/caffe/net.cpp"
     matches:
       - F0102 10:00:00.000000 12 net.cpp:757] Cannot copy param 0 weights from layer 'fc8'; shape mismatch.
+    misses:
+      - "WARNING: Cannot copy param 0 weights from layer 'fc8'; skipping it"

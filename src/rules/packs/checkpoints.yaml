@@ -121,6 +121,8 @@ rules:
     source: "pytorch: caffe2/serialize/inline_container.cc"
     matches:
       - "RuntimeError: PytorchStreamReader failed reading zip archive: failed finding central directory"
+    misses:
+      - "RuntimeError: PytorchStreamReader failed locating file constants.pkl: file not found"
 
   - id: checkpoints/loading-code-refused
     keyword: [vulnerability issue in `torch.load`, Requested the deserialization of a]
@@ -156,6 +158,8 @@ rules:
     source: "pytorch: torch/optim/optimizer.py"
     matches:
       - "ValueError: loaded state dict has a different number of parameter groups"
+    misses:
+      - "WARNING: optimizer not restored: loaded state dict has a different number of parameter groups"
 
   - id: checkpoints/optimizer-state-shapes
     keyword: [must match the size of tensor, doesn't match the broadcast shape, sizes do not match]
@@ -188,6 +192,8 @@ rules:
     source: "safetensors: safetensors/src/tensor.rs"
     matches:
       - "safetensors_rust.SafetensorError: Error while deserializing header: HeaderTooLarge"
+    misses:
+      - "WARNING: skipping old.safetensors: Error while deserializing header: HeaderTooLarge"
 
   - id: checkpoints/saved-tensors-unreadable
     keyword: [Read less bytes than requested, Read fewer bytes than requested, Deserialize to tensor failed]
@@ -214,6 +220,8 @@ rules:
       - |-
         RuntimeError: Error(s) in loading state_dict for Net:
         	Missing key(s) in state_dict: "conv1.weight".
+    misses:
+      - "[INFO] Missing key(s) in state_dict: \"head.weight\", \"head.bias\""
 
   - id: checkpoints/state-dict-refused
     keyword: in loading state_dict
@@ -223,6 +231,8 @@ rules:
     source: "pytorch: torch/nn/modules/module.py"
     matches:
       - "RuntimeError: Error(s) in loading state_dict for ResNet:"
+    misses:
+      - "UserWarning: Error(s) in loading state_dict for Net: the head keeps its random weights"
 
   - id: checkpoints/state-dict-shapes
     keyword: size mismatch for
@@ -271,6 +281,8 @@ rules:
     source: "pytorch: torch/_weights_only_unpickler.py"
     matches:
       - "WeightsUnpickler error: Unsupported global: GLOBAL argparse.Namespace was not an allowed global by default."
+    misses:
+      - "WARNING: Unsupported global: GLOBAL argparse.Namespace, retrying with weights_only=False"
 
   - id: checkpoints/weights-only-refused
     keyword: [Weights only load failed, "Unsupported global: GLOBAL"]

@@ -28,6 +28,7 @@ rules:
       - Forward order differs across ranks
       - Detected a disagreement on list
       - disagreement between rank0
+    when: { warning: false }
     role: fault
     suggests: { distributed.desync: confirmed }
     because: the ranks compared their collectives and found that they differ
@@ -36,6 +37,8 @@ rules:
     source: "pytorch: torch/csrc/distributed/c10d/ProcessGroupWrapper.cpp"
     matches:
       - "RuntimeError: Detected mismatch between collectives on ranks. Rank 1 is running collective: CollectiveFingerPrint(SequenceNumber=4, OpType=BROADCAST)"
+    misses:
+      - "If you see \"Detected mismatch between collectives\", check that all ranks have as many batches"
 
   # A barrier is an all-reduce of one element.
   - id: collectives/early-barrier-timeout
@@ -175,6 +178,7 @@ rules:
       - has already been reduced
       - Error happened, when parameter
       - A serious error has occurred here
+    when: { warning: false }
     role: fault
     suggests: { distributed.unused-parameters: confirmed }
     because: the gradients that arrived in this step are not the ones that data parallelism had planned for
@@ -183,6 +187,8 @@ rules:
     source: "pytorch: torch/csrc/distributed/c10d/reducer.cpp"
     matches:
       - "RuntimeError: Expected to mark a variable ready only once."
+    misses:
+      - "If you get \"Expected to mark a variable ready only once\", pass use_reentrant=False"
 
   - id: collectives/ranks-missing
     keyword: waiting for remainder of ranks
@@ -200,6 +206,7 @@ rules:
       - did not receive grad for rank
       - has parameters that were not used in
     pattern: '(?:indices|Parameters) which did not receive grad for rank \d{1,6}: (?<names>.{1,200})|$'
+    when: { warning: false }
     role: fault
     suggests: { distributed.unused-parameters: confirmed }
     because: some parameters got no gradient in the previous step, so DDP is still waiting for them
@@ -211,6 +218,8 @@ rules:
       - |-
         RuntimeError: Expected to have finished reduction in the prior iteration before starting a new one.
         Parameter indices which did not receive grad for rank 1: 4 5
+    misses:
+      - "If you see \"Expected to have finished reduction in the prior iteration\", pass --find-unused"
 
   - id: collectives/watchdog-stuck
     keyword: [watchdog got stuck, Heartbeat monitor timed out]

@@ -297,6 +297,12 @@ rules:
     matches:
       - "Loss.cu:250: nll_loss_forward_reduce_cuda_kernel_2d: block: [0,0,0], thread: [1,0,0] Assertion `t >= 0 && t < n_classes` failed."
       - "RuntimeError: Assertion `cur_target >= 0 && cur_target < n_classes' failed."
+    misses:
+      - |-
+        Traceback (most recent call last):
+          File "train.py", line 12, in main
+            assert t >= 0 and t < n_classes
+        NameError: name 'n_classes' is not defined
 
   - id: cuda-assertions/probability-input-assertion
     keyword:

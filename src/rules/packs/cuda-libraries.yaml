@@ -121,6 +121,7 @@ rules:
       - SUBLIBRARY_VERSION_MISMATCH
       - CUDNN_STATUS_VERSION_MISMATCH
       - Loaded runtime CuDNN library
+    when: { warning: false }
     role: fault
     suggests: { env.library-conflict: confirmed }
     because: the cuDNN that was loaded is incomplete, or not the version that the framework needs
@@ -130,6 +131,8 @@ rules:
     matches:
       - "RuntimeError: cuDNN error: CUDNN_STATUS_SUBLIBRARY_LOADING_FAILED"
       - "Loaded runtime CuDNN library: 8.0.5 but source was compiled with: 8.1.0."
+    misses:
+      - "UserWarning: Plan failed with a cudnnException: CUDNN_STATUS_SUBLIBRARY_LOADING_FAILED"
 
   - id: cuda-libraries/cudnn-refused
     keyword: [CUDNN_STATUS_NOT_SUPPORTED, CUDNN_STATUS_BAD_PARAM]

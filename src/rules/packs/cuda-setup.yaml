@@ -23,6 +23,8 @@ rules:
       - "AttributeError: module 'torch._C' has no attribute '_cuda_getDevice'"
       - "AssertionError: Torch not compiled with CUDA enabled"
       - "AttributeError: module 'torch._C' has no attribute '_cuda_setDevice'"
+    misses:
+      - "UserWarning: Torch not compiled with CUDA enabled, so the preview runs on the CPU"
 
   - id: cuda-setup/cuda-will-not-start
     keyword:
@@ -77,6 +79,8 @@ rules:
     matches:
       - "Failed to initialize NVML: Driver/library version mismatch"
       - "RuntimeError: Unexpected error from cudaGetDeviceCount(). Error 804: forward compatibility was attempted on non supported HW"
+    misses:
+      - "WARNING: GPU statistics are off: Driver/library version mismatch"
 
   - id: cuda-setup/driver-too-old
     keyword: driver on your system is too old

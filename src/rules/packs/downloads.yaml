@@ -3,6 +3,7 @@ rules:
   - id: downloads/certificate-refused
     keyword: CERTIFICATE_VERIFY_FAILED
     when:
+      warning: false
       raised: true
       noFrame: { mentions: wandb/|sentry_sdk/|check_version\.py }
     role: fault
@@ -13,6 +14,8 @@ rules:
     source: "cpython: Modules/_ssl.c"
     matches:
       - "urllib.error.URLError: <urlopen error [SSL: CERTIFICATE_VERIFY_FAILED] certificate verify failed>"
+    misses:
+      - "WARNING: Retrying after SSLError: [SSL: CERTIFICATE_VERIFY_FAILED] certificate verify failed"
 
   - id: downloads/command-cannot-download
     keyword: ["fatal: unable to access", Could not resolve host, unable to resolve host address]

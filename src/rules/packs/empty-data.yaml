@@ -134,17 +134,5 @@ rules:
     source: "pytorch: torch/utils/data/sampler.py"
     matches:
       - "ValueError: num_samples should be a positive integer value, but got num_samples=0"
-
-  - id: empty-data/trainer-found-no-data
-    keyword:
-      - No Images in train dataset
-      - No data found. Please verify arguments
-      - No data found. Please verify the metadata
-    role: fault
-    suggests: { data.empty: likely, data.missing-file: possible }
-    because: the trainer found too few samples for one batch, and stopped
-    fix:
-      - check the list of samples and its root folder, and that there are more samples than the batch size
-    source: "PaddleOCR: tools/train.py"
-    matches:
-      - "ppocr ERROR: No Images in train dataset, please ensure"
+    misses:
+      - "ValueError: num_samples should be a positive integer value, but got num_samples=1000.0"

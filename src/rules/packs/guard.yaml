@@ -9,6 +9,8 @@ rules:
     source: "firstfault: src/supervise/site-packages/_firstfault/guard.py"
     matches:
       - "IndexError: firstfault guard: index 100 is outside [0, 100) (1 of 16 values): the embedding has 100 rows, in embedding, at model.py:12"
+    misses:
+      - "firstfault guard: index and label checks are on"
 
   - id: guard/guarded-label
     keyword: "firstfault guard: label"
@@ -21,6 +23,8 @@ rules:
     source: "firstfault: src/supervise/site-packages/_firstfault/guard.py"
     matches:
       - "IndexError: firstfault guard: label 38 is outside [0, 9) (2 of 64 values): the model has 9 classes and ignore_index is 255, in cross_entropy, at train.py:41"
+    misses:
+      - "firstfault guard: label checks are on"
 
   - id: guard/guarded-nan
     keyword: is the first module to output NaN
@@ -31,3 +35,5 @@ rules:
     source: "firstfault: src/supervise/site-packages/_firstfault/guard.py"
     matches:
       - "FloatingPointError: firstfault guard: head.1 (Norm) is the first module to output NaN, and its weights hold NaN, at train.py:40"
+    misses:
+      - "debug hook: reports which is the first module to output NaN"

@@ -38,6 +38,7 @@ rules:
 
   - id: hardware/gpu-lost
     keyword: [fallen off the bus, GPU is lost, NVMLError_GpuIsLost, GPU requires reset]
+    when: { warning: false }
     role: fault
     suggests: { hardware.gpu: confirmed }
     because: the driver can no longer reach a GPU
@@ -47,6 +48,8 @@ rules:
     source: "NVIDIA: Xid Errors, the Xid catalog"
     matches:
       - "NVRM: GPU 0000:3b:00.0: GPU has fallen off the bus."
+    misses:
+      - "If you see \"GPU has fallen off the bus\", drain the node"
 
   - id: hardware/xid
     keyword: Xid (
@@ -133,6 +136,8 @@ rules:
     source: "NVIDIA: Fabric Manager User Guide, SXid errors"
     matches:
       - "nvidia-nvswitch3: SXid (PCI:0000:c1:00.0): 20034, Fatal, Link 30 LTSSM Fault Up"
+    misses:
+      - "nvidia-nvswitch3: SXid (PCI:0000:c1:00.0): 12028, Non-fatal, Link 32 egress non-posted PRIV error"
 
   - id: hardware/uncorrectable-error
     keyword:
@@ -142,6 +147,7 @@ rules:
       - NVLINK_UNCORRECTABLE
       - cudaErrorECCUncorrectable
       - cudaErrorNvlinkUncorrectable
+    unless: '(?i)\b(?:0|no) uncorrectable|ECC errors? ?[:=] ?0\b'
     role: fault
     suggests: { hardware.gpu: confirmed }
     because: the GPU reported a memory or link error that it could not correct
@@ -151,6 +157,8 @@ rules:
     source: "CUDA Runtime API: cudaErrorECCUncorrectable"
     matches:
       - "RuntimeError: CUDA error: uncorrectable ECC error encountered"
+    misses:
+      - "health check passed: 0 uncorrectable ECC errors"
 
   - id: hardware/wear-xid
     keyword: Xid (

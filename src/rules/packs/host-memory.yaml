@@ -55,6 +55,8 @@ rules:
     matches:
       - "RuntimeError: [enforce fail at alloc_cpu.cpp:75] err == 0. DefaultCPUAllocator: can't allocate memory: you tried to allocate 96 bytes."
       - "numpy.core._exceptions._ArrayMemoryError: Unable to allocate 11.2 GiB for an array with shape (9, 9)"
+    misses:
+      - "srun: error: Unable to allocate resources: Invalid account or account/partition combination specified"
 
   - id: host-memory/short
     keyword: [Memory allocation still failed after, crashed after using all available RAM]
@@ -143,6 +145,8 @@ rules:
     source: "pytorch: aten/src/ATen/MapAllocator.cpp"
     matches:
       - "RuntimeError: unable to write to file </torch_91_2208_0>: No space left on device (28)"
+    misses:
+      - "If you see \"unable to write to file </torch_...>\", raise --shm-size"
 
   - id: host-memory/windows-shared-mapping
     keyword: Couldn't open shared file mapping

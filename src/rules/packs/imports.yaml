@@ -1,44 +1,5 @@
 # Optional imports print "No module named" in healthy runs, so everything here needs an exception.
 rules:
-  - id: imports/absl-missing
-    keyword: No module named
-    pattern: No module named ['"‘]?(?<module>absl)(?![\w.])
-    when: { raised: true }
-    role: fault
-    suggests: { env.missing-package: confirmed }
-    because: "{module} is not installed for the Python that ran the job"
-    fix:
-      - in the job's environment, run `python -m pip install absl-py`
-    source: "cpython: Lib/importlib/_bootstrap.py"
-    matches:
-      - "ModuleNotFoundError: No module named 'absl'"
-
-  - id: imports/apex-missing
-    keyword: No module named
-    pattern: No module named ['"‘]?(?<module>apex)(?![\w.])
-    when: { raised: true }
-    role: fault
-    suggests: { env.missing-package: confirmed }
-    because: "{module} is not installed for the Python that ran the job"
-    fix:
-      - build apex from https://github.com/NVIDIA/apex; the package named apex on PyPI is something else
-    source: "cpython: Lib/importlib/_bootstrap.py"
-    matches:
-      - "ModuleNotFoundError: No module named 'apex'"
-
-  - id: imports/detectron-missing
-    keyword: No module named
-    pattern: No module named ['"‘]?(?<module>detectron2)(?![\w.])
-    when: { raised: true }
-    role: fault
-    suggests: { env.missing-package: confirmed }
-    because: "{module} is not installed for the Python that ran the job"
-    fix:
-      - build Detectron2 from https://github.com/facebookresearch/detectron2
-    source: "cpython: Lib/importlib/_bootstrap.py"
-    matches:
-      - "ModuleNotFoundError: No module named 'detectron2'"
-
   - id: imports/extension-not-built
     keyword: No module named
     pattern: &extension-not-built-pattern No module named '?(?<module>(?:[\w.]{0,100}\.)?(?:_ext|_C|\w{1,60}_(?:cuda|ext|cpu|gpu|C|cpp|lib)|core_cc|MultiScaleDeformableAttention|DCNv\d|cpu_nms|gpu_nms|cython_\w{1,30}|helpers_cpp))(?:'|$)
@@ -71,32 +32,6 @@ rules:
     misses:
       - "ImportError: cannot import name 'is_torch_cuda' from 'utils'"
 
-  - id: imports/flash-attention-missing
-    keyword: No module named
-    pattern: No module named ['"‘]?(?<module>flash_attn)(?![\w.])
-    when: { raised: true }
-    role: fault
-    suggests: { env.missing-package: confirmed }
-    because: "{module} is not installed for the Python that ran the job"
-    fix:
-      - in the job's environment, run `python -m pip install flash-attn --no-build-isolation`
-    source: "cpython: Lib/importlib/_bootstrap.py"
-    matches:
-      - "ModuleNotFoundError: No module named 'flash_attn'"
-
-  - id: imports/hydra-missing
-    keyword: No module named
-    pattern: No module named ['"‘]?(?<module>hydra)(?![\w.])
-    when: { raised: true }
-    role: fault
-    suggests: { env.missing-package: confirmed }
-    because: "{module} is not installed for the Python that ran the job"
-    fix:
-      - in the job's environment, run `python -m pip install hydra-core`
-    source: "cpython: Lib/importlib/_bootstrap.py"
-    matches:
-      - "ModuleNotFoundError: No module named 'hydra'"
-
   - id: imports/launcher-not-installed
     keyword: [command not found, ": No module named"]
     pattern: '\b(?<program>torchrun|deepspeed|accelerate|python3?|yolo|mpirun|horovodrun): command not found|bin/python[\d.]{0,5}: No module named'
@@ -125,19 +60,6 @@ rules:
       - "ModuleNotFoundError: No module named 'models'"
     misses:
       - "Could not import the fused kernels: No module named 'apex'"
-
-  - id: imports/opencv-missing
-    keyword: No module named
-    pattern: No module named ['"‘]?(?<module>cv2)(?![\w.])
-    when: { raised: true }
-    role: fault
-    suggests: { env.missing-package: confirmed }
-    because: "{module} is not installed for the Python that ran the job"
-    fix:
-      - in the job's environment, run `python -m pip install opencv-python-headless`
-    source: "cpython: Lib/importlib/_bootstrap.py"
-    matches:
-      - "ModuleNotFoundError: No module named 'cv2'"
 
   - id: imports/optional-import-failed
     keyword: "' is not defined"
@@ -189,32 +111,6 @@ rules:
           File "/e/site-packages/torch/serialization.py", line 9, in find_class
         ModuleNotFoundError: No module named 'models'
 
-  - id: imports/pillow-missing
-    keyword: No module named
-    pattern: No module named ['"‘]?(?<module>PIL)(?![\w.])
-    when: { raised: true }
-    role: fault
-    suggests: { env.missing-package: confirmed }
-    because: "{module} is not installed for the Python that ran the job"
-    fix:
-      - in the job's environment, run `python -m pip install pillow`
-    source: "cpython: Lib/importlib/_bootstrap.py"
-    matches:
-      - "ModuleNotFoundError: No module named 'PIL'"
-
-  - id: imports/protobuf-missing
-    keyword: No module named
-    pattern: No module named ['"‘]?(?<module>google.protobuf)(?![\w.])
-    when: { raised: true }
-    role: fault
-    suggests: { env.missing-package: confirmed }
-    because: "{module} is not installed for the Python that ran the job"
-    fix:
-      - in the job's environment, run `python -m pip install protobuf`
-    source: "cpython: Lib/importlib/_bootstrap.py"
-    matches:
-      - "ModuleNotFoundError: No module named 'google.protobuf'"
-
   # Python 2 names the whole path, whichever part of it is missing.
   - id: imports/python-two-module-missing
     keyword: "ImportError: No module named "
@@ -228,19 +124,6 @@ rules:
     matches:
       - "ImportError: No module named pycocotools.coco"
 
-  - id: imports/pyyaml-missing
-    keyword: No module named
-    pattern: No module named ['"‘]?(?<module>yaml)(?![\w.])
-    when: { raised: true }
-    role: fault
-    suggests: { env.missing-package: confirmed }
-    because: "{module} is not installed for the Python that ran the job"
-    fix:
-      - in the job's environment, run `python -m pip install pyyaml`
-    source: "cpython: Lib/importlib/_bootstrap.py"
-    matches:
-      - "ModuleNotFoundError: No module named 'yaml'"
-
   - id: imports/relative-import-in-script
     keyword: attempted relative import
     when: { raised: true }
@@ -253,121 +136,38 @@ rules:
     matches:
       - "ImportError: attempted relative import with no known parent package"
 
-  - id: imports/same-name-package-missing
+  # A line of advice shows only if its group took part in the match.
+  - id: imports/package-missing
     keyword: No module named
-    pattern: No module named ['"‘]?(?<module>torch|torchvision|torchaudio|torchmetrics|numpy|scipy|pandas|matplotlib|seaborn|tqdm|einops|timm|transformers|tokenizers|accelerate|peft|trl|diffusers|safetensors|sentencepiece|tiktoken|bitsandbytes|deepspeed|xformers|triton|lightning|pytorch_lightning|wandb|tensorboard|tensorboardX|tensorflow|keras|jax|flax|optax|ultralytics|albumentations|pycocotools|omegaconf|yacs|easydict|h5py|lmdb|librosa|soundfile|numba|ftfy|regex|mpi4py|psutil|packaging|termcolor|prettytable|terminaltables|shapely|fvcore|imageio|nltk|six|ninja|mmengine|huggingface_hub|torch_geometric|paddleseg|visualdl)(?![\w.])
+    pattern: No module named ['"‘]?(?<module>(?<absl>absl)|(?<apex>apex)|(?<detectron2>detectron2)|(?<flash_attn>flash_attn)|(?<hydra>hydra)|(?<cv2>cv2)|(?<pil>PIL)|(?<protobuf>google\.protobuf)|(?<yaml>yaml)|(?<skimage>skimage)|(?<sklearn>sklearn)|(?<spconv>spconv)|(?<package>torch|torchvision|torchaudio|torchmetrics|numpy|scipy|pandas|matplotlib|seaborn|tqdm|einops|timm|transformers|tokenizers|accelerate|peft|trl|diffusers|safetensors|sentencepiece|tiktoken|bitsandbytes|deepspeed|xformers|triton|lightning|pytorch_lightning|wandb|tensorboard|tensorboardX|tensorflow|keras|jax|flax|optax|ultralytics|albumentations|pycocotools|omegaconf|yacs|easydict|h5py|lmdb|librosa|soundfile|numba|ftfy|regex|mpi4py|psutil|packaging|termcolor|prettytable|terminaltables|shapely|fvcore|imageio|nltk|six|ninja|mmengine|huggingface_hub|torch_geometric|paddleseg|visualdl))(?![\w.])
     when: { raised: true }
     role: fault
     suggests: { env.missing-package: confirmed }
     because: "{module} is not installed for the Python that ran the job"
     fix:
-      - in the job's environment, run `python -m pip install {module}`
+      - in the job's environment, run `python -m pip install {package}`
+      - "for {absl}, in the job's environment, run `python -m pip install absl-py`"
+      - "for {apex}, build apex from https://github.com/NVIDIA/apex; the package named apex on PyPI is something else"
+      - "for {detectron2}, build Detectron2 from https://github.com/facebookresearch/detectron2"
+      - "for {flash_attn}, in the job's environment, run `python -m pip install flash-attn --no-build-isolation`"
+      - "for {hydra}, in the job's environment, run `python -m pip install hydra-core`"
+      - "for {cv2}, in the job's environment, run `python -m pip install opencv-python-headless`"
+      - "for {pil}, in the job's environment, run `python -m pip install pillow`"
+      - "for {protobuf}, in the job's environment, run `python -m pip install protobuf`"
+      - "for {yaml}, in the job's environment, run `python -m pip install pyyaml`"
+      - "for {skimage}, in the job's environment, run `python -m pip install scikit-image`"
+      - "for {sklearn}, in the job's environment, run `python -m pip install scikit-learn`"
+      - "for {spconv}, install the spconv build for your CUDA version, such as spconv-cu118"
     source: "cpython: Lib/importlib/_bootstrap.py"
     matches:
       - "ModuleNotFoundError: No module named 'torch'"
-      - "ModuleNotFoundError: No module named 'torchvision'"
-      - "ModuleNotFoundError: No module named 'torchaudio'"
-      - "ModuleNotFoundError: No module named 'torchmetrics'"
-      - "ModuleNotFoundError: No module named 'numpy'"
-      - "ModuleNotFoundError: No module named 'scipy'"
-      - "ModuleNotFoundError: No module named 'pandas'"
-      - "ModuleNotFoundError: No module named 'matplotlib'"
-      - "ModuleNotFoundError: No module named 'seaborn'"
-      - "ModuleNotFoundError: No module named 'tqdm'"
-      - "ModuleNotFoundError: No module named 'einops'"
-      - "ModuleNotFoundError: No module named 'timm'"
-      - "ModuleNotFoundError: No module named 'transformers'"
-      - "ModuleNotFoundError: No module named 'tokenizers'"
-      - "ModuleNotFoundError: No module named 'accelerate'"
-      - "ModuleNotFoundError: No module named 'peft'"
-      - "ModuleNotFoundError: No module named 'trl'"
-      - "ModuleNotFoundError: No module named 'diffusers'"
-      - "ModuleNotFoundError: No module named 'safetensors'"
-      - "ModuleNotFoundError: No module named 'sentencepiece'"
-      - "ModuleNotFoundError: No module named 'tiktoken'"
-      - "ModuleNotFoundError: No module named 'bitsandbytes'"
-      - "ModuleNotFoundError: No module named 'deepspeed'"
-      - "ModuleNotFoundError: No module named 'xformers'"
-      - "ModuleNotFoundError: No module named 'triton'"
-      - "ModuleNotFoundError: No module named 'lightning'"
-      - "ModuleNotFoundError: No module named 'pytorch_lightning'"
-      - "ModuleNotFoundError: No module named 'wandb'"
-      - "ModuleNotFoundError: No module named 'tensorboard'"
-      - "ModuleNotFoundError: No module named 'tensorboardX'"
-      - "ModuleNotFoundError: No module named 'tensorflow'"
-      - "ModuleNotFoundError: No module named 'keras'"
-      - "ModuleNotFoundError: No module named 'jax'"
-      - "ModuleNotFoundError: No module named 'flax'"
-      - "ModuleNotFoundError: No module named 'optax'"
-      - "ModuleNotFoundError: No module named 'ultralytics'"
-      - "ModuleNotFoundError: No module named 'albumentations'"
-      - "ModuleNotFoundError: No module named 'pycocotools'"
-      - "ModuleNotFoundError: No module named 'omegaconf'"
-      - "ModuleNotFoundError: No module named 'yacs'"
-      - "ModuleNotFoundError: No module named 'easydict'"
-      - "ModuleNotFoundError: No module named 'h5py'"
-      - "ModuleNotFoundError: No module named 'lmdb'"
-      - "ModuleNotFoundError: No module named 'librosa'"
-      - "ModuleNotFoundError: No module named 'soundfile'"
-      - "ModuleNotFoundError: No module named 'numba'"
-      - "ModuleNotFoundError: No module named 'ftfy'"
-      - "ModuleNotFoundError: No module named 'regex'"
-      - "ModuleNotFoundError: No module named 'mpi4py'"
-      - "ModuleNotFoundError: No module named 'psutil'"
-      - "ModuleNotFoundError: No module named 'packaging'"
-      - "ModuleNotFoundError: No module named 'termcolor'"
-      - "ModuleNotFoundError: No module named 'prettytable'"
-      - "ModuleNotFoundError: No module named 'terminaltables'"
-      - "ModuleNotFoundError: No module named 'shapely'"
-      - "ModuleNotFoundError: No module named 'fvcore'"
-      - "ModuleNotFoundError: No module named 'imageio'"
-      - "ModuleNotFoundError: No module named 'nltk'"
-      - "ModuleNotFoundError: No module named 'six'"
-      - "ModuleNotFoundError: No module named 'ninja'"
-      - "ModuleNotFoundError: No module named 'mmengine'"
-      - "ModuleNotFoundError: No module named 'huggingface_hub'"
-      - "ModuleNotFoundError: No module named 'torch_geometric'"
-      - "ModuleNotFoundError: No module named 'paddleseg'"
-      - "ModuleNotFoundError: No module named 'visualdl'"
-
-  - id: imports/scikit-image-missing
-    keyword: No module named
-    pattern: No module named ['"‘]?(?<module>skimage)(?![\w.])
-    when: { raised: true }
-    role: fault
-    suggests: { env.missing-package: confirmed }
-    because: "{module} is not installed for the Python that ran the job"
-    fix:
-      - in the job's environment, run `python -m pip install scikit-image`
-    source: "cpython: Lib/importlib/_bootstrap.py"
-    matches:
-      - "ModuleNotFoundError: No module named 'skimage'"
-
-  - id: imports/scikit-learn-missing
-    keyword: No module named
-    pattern: No module named ['"‘]?(?<module>sklearn)(?![\w.])
-    when: { raised: true }
-    role: fault
-    suggests: { env.missing-package: confirmed }
-    because: "{module} is not installed for the Python that ran the job"
-    fix:
-      - in the job's environment, run `python -m pip install scikit-learn`
-    source: "cpython: Lib/importlib/_bootstrap.py"
-    matches:
-      - "ModuleNotFoundError: No module named 'sklearn'"
-
-  - id: imports/spconv-missing
-    keyword: No module named
-    pattern: No module named ['"‘]?(?<module>spconv)(?![\w.])
-    when: { raised: true }
-    role: fault
-    suggests: { env.missing-package: confirmed }
-    because: "{module} is not installed for the Python that ran the job"
-    fix:
-      - install the spconv build for your CUDA version, such as spconv-cu118
-    source: "cpython: Lib/importlib/_bootstrap.py"
-    matches:
-      - "ModuleNotFoundError: No module named 'spconv'"
+      - "ModuleNotFoundError: No module named 'cv2'"
+      - "ModuleNotFoundError: No module named 'google.protobuf'"
+      - "ImportError: No module named yaml"
+    misses:
+      - "ModuleNotFoundError: No module named 'torch._six'"
+      - "ModuleNotFoundError: No module named 'flash_attn_2_cuda'"
+      - "[INFO] apex is off: No module named 'apex'"
 
   - id: imports/standard-module-removed
     keyword: No module named

@@ -173,6 +173,8 @@ rules:
     source: "triton: python/triton/runtime/errors.py"
     matches:
       - "triton.runtime.errors.OutOfResources: out of resource: shared memory, Required: 131072, Hardware limit: 101376."
+    misses:
+      - "Runtime error during autotuning: out of resource: shared memory, Required: 131072, Hardware limit: 101376. Ignoring this choice."
 
   - id: kernels/vendor-allocator
     keyword: [c10::Error, invalid device pointer, CUDA error]

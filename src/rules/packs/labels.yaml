@@ -30,6 +30,12 @@ rules:
     source: "pytorch: aten/src/THNN/generic/ClassNLLCriterion.c"
     matches:
       - "RuntimeError: Assertion `cur_target >= 0 && cur_target < n_classes' failed."
+    misses:
+      - |-
+        Traceback (most recent call last):
+          File "train.py", line 12, in main
+            assert cur_target >= 0
+        NameError: name 'cur_target' is not defined
 
   - id: labels/degenerate-box
     keyword:
@@ -54,9 +60,12 @@ rules:
       - "InvalidArgumentError: All bounding box coordinates must be in [0.0, 1.0]: 1.25"
       - "AssertionError: All bounding boxes should have positive height and width. Found invalid box [4, 9, 4, 20]"
       - "ValueError: x_max is less than or equal to x_min for bbox (0.5, 0.1, 0.5, 0.3)."
+    misses:
+      - "ValueError: warmup_steps is less than or equal to 0"
 
   - id: labels/embedding-index-out-of-range
     keyword: [index out of range in self, Variable value (input) of OP, piece id is out of range]
+    when: { warning: false }
     role: fault
     suggests: { data.index-out-of-range: confirmed }
     because: an id lies outside the table that it was looked up in
@@ -65,6 +74,8 @@ rules:
     source: "pytorch: aten/src/ATen/native/TensorAdvancedIndexing.cpp"
     matches:
       - "IndexError: index out of range in self"
+    misses:
+      - "WARNING: skipping sample 81: index out of range in self"
 
   - id: labels/index-out-of-bounds
     keyword: [out of bounds for, index out of range, Invalid index in]
@@ -149,6 +160,8 @@ rules:
     source: "pytorch: aten/src/ATen/native/Onehot.cpp"
     matches:
       - "RuntimeError: Class values must be smaller than num_classes."
+    misses:
+      - "ValueError: Class values must be given as a list"
 
   - id: labels/sample-value-refused
     keyword:
@@ -178,27 +191,6 @@ rules:
     matches:
       - "RuntimeError: Length of all samples has to be greater than 0, but found an element in 'lengths' that is <= 0"
 
-  - id: labels/sequence-longer-than-positions
-    keyword: [must match the size of tensor, must match the existing size]
-    pattern: (?:tensor b|existing size) \((?<limit>77|51[24]|1024|2048|4096)\) at non-singleton dimension 1\b
-    when:
-      raised: true
-      lastFrame: { mentions: 'position_emb|token_type_ids|modeling_\w{0,20}(?:bert|clip)\w{0,4}\.py' }
-    role: fault
-    suggests:
-      data.index-out-of-range: likely
-      model.shape-mismatch: possible
-      data.shape-mismatch: possible
-    because: a sequence is longer than the model's {limit} positions
-    fix:
-      - tokenize with truncation=True and a max_length that the model allows
-    source: "transformers: src/transformers/models/bert/modeling_bert.py"
-    matches:
-      - |-
-        Traceback (most recent call last):
-          File "/e/site-packages/transformers/models/bert/modeling_bert.py", line 9, in forward
-        RuntimeError: The size of tensor a (700) must match the size of tensor b (512) at non-singleton dimension 1
-
   - id: labels/target-out-of-bounds
     keyword: is out of bounds.
     pattern: Target (?<label>-?\d+) is out of bounds
@@ -210,9 +202,12 @@ rules:
     source: "pytorch: aten/src/ATen/native/LossNLL.cpp"
     matches:
       - "IndexError: Target 9 is out of bounds."
+    misses:
+      - "IndexError: Crop 9 is out of bounds."
 
   - id: labels/targets-outside-unit-range
     keyword: all elements of target should be
+    when: { warning: false }
     role: fault
     suggests: { data.invalid-values: confirmed }
     because: binary cross-entropy met targets outside [0, 1]
@@ -221,3 +216,5 @@ rules:
     source: "pytorch: aten/src/ATen/native/Loss.cpp"
     matches:
       - "RuntimeError: all elements of target should be between 0 and 1"
+    misses:
+      - "WARNING: all elements of target should be between 0 and 1, so they were clamped"

@@ -78,6 +78,8 @@ rules:
     matches:
       - "KeyError: 'LOCAL_RANK'"
       - "ValueError: Error initializing torch.distributed using env:// rendezvous: environment variable RANK expected, but not set"
+    misses:
+      - "KeyError: 'RANK_WEIGHTS'"
 
   - id: launch/libuv-requested
     keyword: use_libuv was requested
@@ -148,7 +150,6 @@ rules:
         function: ^(?:_tensor_to_object|(?:all_)?gather_object|broadcast_object_list|all_gather)$
     role: symptom
     suggests: { distributed.desync: likely, distributed.peer-lost: possible, distributed.network: possible }
-    overrides: checkpoints/checkpoint-cut-short
     because: an object from another rank arrived as garbage, as it does when that rank was in another collective
     source: "pytorch: torch/distributed/distributed_c10d.py"
     matches:
@@ -216,24 +217,6 @@ rules:
     source: "pytorch: torch/distributed/rendezvous.py"
     matches:
       - "RuntimeError: No rendezvous handler for env://"
-
-  - id: launch/more-gpus-than-visible
-    keyword: Invalid CUDA '
-    pattern: 'device_count\(\): (?<count>[1-9]\d{0,2})'
-    unless: 'is_available\(\): False'
-    when: { raised: true }
-    role: fault
-    suggests: { distributed.device-assignment: likely, config.invalid: possible }
-    overrides: cuda-setup/gpu-required
-    because: the run asked for GPUs beyond the {count} that it can see
-    fix:
-      - number the GPUs from 0, as they appear after CUDA_VISIBLE_DEVICES
-    source: "ultralytics: ultralytics/utils/torch_utils.py"
-    matches:
-      - |-
-        ValueError: Invalid CUDA 'device=2,3' requested.
-        torch.cuda.is_available(): True
-        torch.cuda.device_count(): 2
 
   - id: launch/mpi-cannot-start
     keyword: [An error occurred in MPI_Init, Fatal error in PMPI_Init]

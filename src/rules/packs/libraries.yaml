@@ -151,9 +151,12 @@ rules:
     source: "glibc: elf/dl-version.c"
     matches:
       - "ImportError: /lib64/libstdc++.so.6: version `GLIBCXX_3.4.29' not found (required by /e/a.so)"
+    misses:
+      - "WARNING: the fast tokenizer is off: version `GLIBCXX_3.4.29' not found"
 
   - id: libraries/two-open-mp-runtimes
     keyword: ["OMP: Error #15", MKL_THREADING_LAYER=INTEL is incompatible, MKL FATAL ERROR]
+    when: { warning: false }
     role: fault
     suggests: { env.library-conflict: confirmed }
     because: the OpenMP or MKL libraries of two packages collide
@@ -162,6 +165,8 @@ rules:
     source: "llvm-project: openmp/runtime/src/i18n/en_US.txt"
     matches:
       - "OMP: Error #15: Initializing libiomp5md.dll, but found libiomp5md.dll already initialized."
+    misses:
+      - "If you see \"OMP: Error #15\", remove the second OpenMP runtime"
 
   - id: libraries/undefined-symbol
     keyword: undefined symbol

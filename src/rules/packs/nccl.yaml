@@ -15,6 +15,7 @@ rules:
   - id: nccl/duplicate-gpu
     keyword: [Duplicate GPU detected, Multiple Ranks are using the same GPU]
     pattern: rank (?<first>\d{1,6}) and rank (?<second>\d{1,6})|$
+    when: { warning: false }
     role: fault
     suggests: { distributed.device-assignment: confirmed }
     because: two ranks use the same GPU
@@ -23,6 +24,8 @@ rules:
     source: "nccl: src/init.cc"
     matches:
       - "NCCL WARN Duplicate GPU detected : rank 1 and rank 0 both on CUDA device 1a000"
+    misses:
+      - "If you see \"Duplicate GPU detected\", start one process for each GPU"
 
   - id: nccl/infiniband-event
     keyword: [Got non-fatal async event, Got async event, Got async error event]

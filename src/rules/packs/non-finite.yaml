@@ -3,6 +3,7 @@ rules:
   - id: non-finite/anomaly-mode
     keyword: returned nan values
     pattern: Function '?(?<op>\w{1,80})'? returned nan|$
+    when: { warning: false }
     role: fault
     suggests: { numeric.non-finite: confirmed }
     because: anomaly detection found NaN in a gradient
@@ -12,6 +13,8 @@ rules:
     source: "pytorch: torch/csrc/autograd/engine.cpp"
     matches:
       - "RuntimeError: Function 'SqrtBackward0' returned nan values in its 0th output."
+    misses:
+      - "WARNING: the metric returned nan values for 2 classes without samples"
 
   - id: non-finite/anomaly-trace
     keyword: Traceback of forward call that caused
@@ -30,6 +33,7 @@ rules:
       - invalid value (nan) encountered
       - invalid value (inf) encountered
       - LossTensor is inf or nan
+    when: { warning: false }
     role: fault
     suggests: { numeric.non-finite: confirmed }
     because: the framework's numeric check found NaN or infinity
@@ -40,6 +44,8 @@ rules:
     matches:
       - "InvalidArgumentError: LossTensor is inf or nan. : Tensor had NaN values"
       - "FloatingPointError: invalid value (nan) encountered in jit(mul)"
+    misses:
+      - "WARNING: skipping the summary: Nan in summary histogram for: conv1/weights"
 
   - id: non-finite/loss-scale-collapsed
     keyword: [loss scale already at minimum, Minimum loss scale reached]
@@ -52,6 +58,12 @@ rules:
     source: "DeepSpeed: deepspeed/runtime/fp16/loss_scaler.py"
     matches:
       - "Exception: Current loss scale already at minimum - cannot decrease scale anymore. Exiting run."
+    misses:
+      - |-
+        Traceback (most recent call last):
+          File "train.py", line 12, in main
+            logger.error("Minimum loss scale reached")
+        NameError: name 'logger' is not defined
 
   - id: non-finite/loss-scale-vanished
     keyword: reducing loss scale to

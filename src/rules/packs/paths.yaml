@@ -67,6 +67,12 @@ rules:
     source: "cpython: Objects/exceptions.c"
     matches:
       - "FileNotFoundError: CocoDataset: [Errno 2] No such file or directory: 'data/coco/train.json'"
+    misses:
+      - |-
+        Traceback (most recent call last):
+          File "train.py", line 12, in main
+            with open(path, "w") as out:
+        FileNotFoundError: [Errno 2] No such file or directory: 'out/metrics.json'
 
   - id: paths/dataset-not-found
     keyword:

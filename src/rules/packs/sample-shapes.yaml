@@ -20,6 +20,12 @@ rules:
         Traceback (most recent call last):
           File "/e/site-packages/torch/utils/data/_utils/collate.py", line 9, in collate_tensor_fn
         RuntimeError: Trying to resize storage that is not resizable
+    misses:
+      - |-
+        Traceback (most recent call last):
+          File "model.py", line 12, in forward
+            x = torch.stack(levels)
+        RuntimeError: stack expects each tensor to be equal size, but got [4, 64] at entry 0 and [4, 32] at entry 1
 
   - id: sample-shapes/image-and-mask-differ
     keyword:
@@ -50,6 +56,7 @@ rules:
 
   - id: sample-shapes/mask-has-channels
     keyword: [only batches of spatial targets, input and target batch or spatial sizes]
+    when: { warning: false }
     role: fault
     suggests: { data.shape-mismatch: confirmed }
     because: the loss needs targets of shape [batch, height, width], as large as the prediction
@@ -59,6 +66,8 @@ rules:
     source: "pytorch: aten/src/ATen/native/LossNLL2d.cpp"
     matches:
       - "RuntimeError: only batches of spatial targets supported (3D tensors) but got targets of size: : [2, 64, 64, 3]"
+    misses:
+      - "If you see \"only batches of spatial targets supported\", save the masks with one channel"
 
   - id: sample-shapes/ragged-samples
     keyword:

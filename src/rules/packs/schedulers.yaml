@@ -75,6 +75,7 @@ rules:
   - id: schedulers/node-failure
     keyword: [DUE TO NODE FAILURE, Node failure on, "State: NODE_FAIL", due to node failure]
     pattern: Node failure on (?<node>[\w.-]{1,64})|FAIL|[Jj]ob
+    unless: '\b(?:[Ii]f|that|when) .{0,60}due to node failure'
     role: fault
     suggests: { scheduler.node-failure: confirmed }
     because: the scheduler lost one of the job's nodes
@@ -84,6 +85,8 @@ rules:
     matches:
       - "srun: error: Node failure on node07"
       - "slurmstepd: error: *** JOB 81234 ON node07 CANCELLED AT 2024-03-01T10:00:00 DUE TO NODE FAILURE, SEE SLURMCTLD LOG FOR DETAILS ***"
+    misses:
+      - "Jobs that end due to node failure are requeued by this script"
 
   - id: schedulers/node-unreachable
     keyword:
@@ -116,6 +119,8 @@ rules:
     source: "kubernetes: pkg/kubelet/eviction/helpers.go"
     matches:
       - "The node was low on resource: ephemeral-storage."
+    misses:
+      - "The node was low on resource: memory."
 
   - id: schedulers/preempted
     keyword:
@@ -128,6 +133,7 @@ rules:
       - Preempted by pod
       - Preempted by a pod
       - PreemptionByScheduler
+    unless: '\be?grep\b|^\+{1,4} '
     role: fault
     suggests: { scheduler.interrupted: confirmed }
     because: the scheduler or a person took the job's resources back
@@ -137,6 +143,8 @@ rules:
     matches:
       - "slurmstepd: error: *** JOB 81234 ON node07 CANCELLED AT 2024-03-01T10:00:00 DUE TO PREEMPTION ***"
       - "TERM_OWNER: job killed by owner."
+    misses:
+      - "+ grep -c \"DUE TO PREEMPTION\" slurm-81233.out"
 
   - id: schedulers/requeued
     keyword: [DUE TO JOB REQUEUE, this job is preempted]
@@ -190,6 +198,7 @@ rules:
       - "State: TIMEOUT"
       - has exceeded its time limit
       - "Job not requeued because: timed-out"
+    unless: '\be?grep\b|^\+{1,4} '
     role: fault
     suggests: { scheduler.time-limit: confirmed }
     because: the scheduler ended the job at its time limit
@@ -199,6 +208,8 @@ rules:
     matches:
       - "slurmstepd: error: *** JOB 81234 ON node07 CANCELLED AT 2024-03-01T10:00:00 DUE TO TIME LIMIT ***"
       - "=>> PBS: job killed: walltime 3612 exceeded limit 3600"
+    misses:
+      - "+ grep -q \"DUE TO TIME LIMIT\" slurm-81233.out"
 
   - id: schedulers/container-not-started
     keyword: ["OCI runtime create failed", "failed to create containerd task"]

@@ -120,25 +120,6 @@ rules:
     matches:
       - "TypeError: expected str, bytes or os.PathLike object, not NoneType"
 
-  - id: settings/predicted-class-has-no-name
-    keyword: [IndexError, KeyError]
-    when:
-      raised: true
-      lastFrame:
-        - { function: ^(?:_(?:det|segm)2json|results2json|get_det_res)$ }
-        - { mentions: '(?:cat_ids|class_names|label_names|clsid2catid)\[' }
-    role: symptom
-    suggests: { config.invalid: likely, data.label-out-of-range: possible }
-    because: the model predicts more classes than the dataset names
-    fix:
-      - make num_classes, the list of class names and the validation file's categories agree
-    source: "mmdetection: mmdet/datasets/coco.py"
-    matches:
-      - |-
-        Traceback (most recent call last):
-          File "/w/mmdet/datasets/coco.py", line 9, in _det2json
-        IndexError: list index out of range
-
   - id: settings/setting-refused
     keyword:
       - "`metric_for_best_model`"

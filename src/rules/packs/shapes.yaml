@@ -12,6 +12,8 @@ rules:
     source: "pytorch: torch/nn/functional.py"
     matches:
       - "ValueError: Expected more than 1 value per channel when training, got input size torch.Size([1, 256, 1, 1])"
+    misses:
+      - "WARNING: skipping the last batch: Expected more than 1 value per channel when training"
 
   - id: shapes/confusion-matrix-overflow
     keyword: [cannot reshape array of size, is invalid for input of size]

@@ -107,6 +107,8 @@ rules:
     source: "linux: mm/oom_kill.c"
     matches:
       - "Out of memory: Killed process 8812 (python) total-vm:91234567kB, anon-rss:61234567kB"
+    misses:
+      - "Out of memory: Killed process 2210 (chrome) total-vm:9123456kB, anon-rss:6123456kB"
 
   - id: signals/keyboard-interrupt
     keyword: KeyboardInterrupt

@@ -71,6 +71,8 @@ rules:
     matches:
       - "OSError: [Errno 28] No space left on device: 'runs/last.pt'"
       - "OSError: [Errno 122] Disk quota exceeded"
+    misses:
+      - "RuntimeError: unable to write to file </torch_91_2208_0>: No space left on device (28)"
 
   - id: system/disk-full-notice
     keyword: [No space left on device, Disk quota exceeded]
@@ -131,6 +133,8 @@ rules:
     source: "glibc: sysdeps/gnu/errlist.h"
     matches:
       - "OSError: [Errno 116] Stale file handle"
+    misses:
+      - "RuntimeError: NCCL socket error: Transport endpoint is not connected"
 
   - id: system/file-system-lacks-feature
     keyword:
@@ -201,6 +205,8 @@ rules:
     source: "cpython: Objects/exceptions.c"
     matches:
       - "OSError: [Errno 30] Read-only file system: '/.cache'"
+    misses:
+      - "UserWarning: the kernel cache is off: [Errno 13] Permission denied: '/.cache'"
 
   - id: system/process-limit-met
     keyword:
@@ -262,6 +268,7 @@ rules:
 
   - id: system/too-many-open-files
     keyword: [Too many open files, "[Errno 24]", too many fds]
+    unless: '(?:avoid|prevent|see|get) "?Too many'
     when: { raised: true }
     role: fault
     suggests: { system.resource-limit: confirmed }
@@ -270,3 +277,5 @@ rules:
     source: "pytorch: torch/utils/data/dataloader.py"
     matches:
       - "OSError: [Errno 24] Too many open files"
+    misses:
+      - "Raised the limit to 65535, to avoid \"Too many open files\""

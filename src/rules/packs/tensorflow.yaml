@@ -45,6 +45,8 @@ rules:
     source: "tensorflow: tensorflow/core/framework/op_kernel.cc"
     matches:
       - "ResourceExhaustedError: OOM when allocating tensor with shape[90000,90000] and type float on /device:CPU:0 by allocator cpu"
+    misses:
+      - "ResourceExhaustedError: OOM when allocating tensor with shape[32,256] and type float on /device:GPU:0 by allocator GPU_0_bfc"
 
   - id: tensorflow/out-of-memory
     keyword: [OOM when allocating, Dst tensor is not initialized, failed to allocate memory]
@@ -59,6 +61,8 @@ rules:
     source: "tensorflow: tensorflow/core/framework/op_kernel.cc"
     matches:
       - "ResourceExhaustedError: OOM when allocating tensor with shape[32,256,128,128] and type float on /device:GPU:0 by allocator GPU_0_bfc"
+    misses:
+      - "ResourceExhaustedError: OOM when allocating tensor with shape[90000,90000] and type float on /device:CPU:0 by allocator cpu"
 
   - id: tensorflow/factories
     keyword: [Unable to register cu, computation placer already registered]
@@ -140,6 +144,8 @@ rules:
     source: "tensorflow: tensorflow/core/lib/io/record_reader.cc"
     matches:
       - "DataLossError: corrupted record at 0"
+    misses:
+      - "WARNING: ignoring a corrupted record at 81920"
 
   - id: tensorflow/batch-shapes
     keyword: [Cannot batch tensors with different shapes, Cannot add tensor to the batch]
@@ -152,6 +158,8 @@ rules:
     source: https://github.com/keras-team/tf-keras/issues/66
     matches:
       - "(1) INVALID_ARGUMENT:  Cannot batch tensors with different shapes in component 0."
+    misses:
+      - "If you see \"Cannot batch tensors with different shapes\", use padded_batch"
 
   - id: tensorflow/image-undecodable
     keyword:
@@ -170,6 +178,8 @@ rules:
     source: "tensorflow: tensorflow/core/kernels/image/decode_image_op.cc"
     matches:
       - Unknown image file format. One of JPEG, PNG, GIF, BMP required.
+    misses:
+      - "WARNING: skipping cat.gif: Unknown image file format"
 
   - id: tensorflow/index-out-of-range
     keyword: "is not in [0, "
@@ -183,6 +193,8 @@ rules:
     source: "tensorflow: tensorflow/core/kernels/gather_op.cc"
     matches:
       - indices[3,12] = 5000 is not in [0, 5000)
+    misses:
+      - "ValueError: dropout 1.5 is not in [0, 1)"
 
   - id: tensorflow/label-out-of-range
     keyword: Received a label value of
@@ -195,6 +207,8 @@ rules:
     source: "tensorflow: tensorflow/core/kernels/sparse_xent_op.cc"
     matches:
       - "Received a label value of 7 which is outside the valid range of [0, 7).  Label values: 1 7 3"
+    misses:
+      - "ValueError: Received a label value of type str"
 
   - id: tensorflow/label-shape
     keyword: [logits and labels must, "`logits` and `labels` must"]

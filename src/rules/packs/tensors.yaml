@@ -61,6 +61,8 @@ rules:
     source: "pytorch: aten/src/ATen/native/Convolution.cpp"
     matches:
       - "RuntimeError: Input type (torch.cuda.FloatTensor) and weight type (torch.FloatTensor) should be the same"
+    misses:
+      - "RuntimeError: Input type (torch.cuda.HalfTensor) and weight type (torch.cuda.FloatTensor) should be the same"
 
   - id: tensors/input-and-weight-dtypes
     keyword: Input type (
@@ -74,6 +76,8 @@ rules:
     source: "pytorch: aten/src/ATen/native/Convolution.cpp"
     matches:
       - "RuntimeError: Input type (torch.cuda.HalfTensor) and weight type (torch.cuda.FloatTensor) should be the same"
+    misses:
+      - "RuntimeError: Input type (torch.cuda.FloatTensor) and weight type (torch.FloatTensor) should be the same"
 
   - id: tensors/meta-tensor-used
     keyword: [Cannot copy out of meta tensor, is on the meta device, cannot be called on meta tensors]
@@ -123,6 +127,8 @@ rules:
     matches:
       - "RuntimeError: expected scalar type Long but found Float"
       - "RuntimeError: Found dtype Double but expected Float"
+    misses:
+      - "[INFO] Found dtype bfloat16 in the checkpoint"
 
   - id: tensors/tensor-on-wrong-device
     keyword:
@@ -191,6 +197,8 @@ rules:
     source: "pytorch: aten/src/ATen/core/adaption.cpp"
     matches:
       - "RuntimeError: Expected all tensors to be on the same device, but found at least two devices, cuda:0 and cpu!"
+    misses:
+      - "WARNING: no graph for TensorBoard: Expected all tensors to be on the same device"
 
   - id: tensors/types-on-two-devices
     keyword: [but found type torch., but got torch.]
@@ -207,6 +215,7 @@ rules:
 
   - id: tensors/unscale-half-gradients
     keyword: Attempting to unscale FP16
+    when: { warning: false }
     role: fault
     suggests: { model.dtype-mismatch: confirmed }
     because: mixed precision needs trainable weights in float32, and these are float16
@@ -215,3 +224,5 @@ rules:
     source: "pytorch: torch/amp/grad_scaler.py"
     matches:
       - "ValueError: Attempting to unscale FP16 gradients."
+    misses:
+      - "If you get \"Attempting to unscale FP16 gradients\", keep the trained weights in float32"

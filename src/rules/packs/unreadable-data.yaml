@@ -105,6 +105,8 @@ rules:
     source: "Pillow: src/PIL/ImageFile.py"
     matches:
       - "OSError: image file is truncated (12 bytes not processed)"
+    misses:
+      - "UserWarning: Truncated File Read"
 
   - id: unreadable-data/image-decoder-warning
     keyword: [Premature end of JPEG, "libpng error:"]
@@ -127,6 +129,8 @@ rules:
     source: "Pillow: src/PIL/Image.py"
     matches:
       - "PIL.UnidentifiedImageError: cannot identify image file 'train/._1.jpg'"
+    misses:
+      - "WARNING: skipping a sample: cannot identify image file 'train/._1.jpg'"
 
   - id: unreadable-data/json-malformed
     keyword: [JSONDecodeError, JSON parse error]

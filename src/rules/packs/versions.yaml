@@ -100,6 +100,8 @@ rules:
     source: "numpy: numpy/__init__.py"
     matches:
       - "AttributeError: module 'numpy' has no attribute 'float'."
+    misses:
+      - "AttributeError: module 'numpy' has no attribute 'arrange'"
 
   - id: versions/numpy-binary-mismatch
     keyword:
@@ -138,6 +140,8 @@ rules:
     source: "protobuf: python/google/protobuf/pyext/descriptor.cc"
     matches:
       - "TypeError: Descriptors cannot not be created directly."
+    misses:
+      - "UserWarning: Protobuf Gencode/Runtime versions differ by a minor release"
 
   - id: versions/replica-has-no-parameters
     keyword: StopIteration

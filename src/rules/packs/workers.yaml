@@ -123,6 +123,8 @@ rules:
     source: "pytorch: torch/cuda/__init__.py"
     matches:
       - "RuntimeError: Cannot re-initialize CUDA in forked subprocess."
+    misses:
+      - "If you see \"Cannot re-initialize CUDA in forked subprocess\", use the spawn start method"
 
   - id: workers/loader-timed-out
     keyword: DataLoader timed out after
@@ -138,7 +140,7 @@ rules:
       - "RuntimeError: DataLoader timed out after 120 seconds"
 
   - id: workers/main-guard-missing
-    keyword: [bootstrapping phase, An attempt has been made to start a new process]
+    keyword: [finished its bootstrapping phase, An attempt has been made to start a new process]
     role: fault
     suggests: { process.multiprocessing: confirmed }
     because: each spawned worker imports the script again, and the script starts training on import
@@ -147,6 +149,8 @@ rules:
     source: "cpython: Lib/multiprocessing/spawn.py"
     matches:
       - current process has finished its bootstrapping phase.
+    misses:
+      - "Epoch 1: bootstrapping phase, with a frozen backbone"
 
   - id: workers/object-not-picklable
     keyword:

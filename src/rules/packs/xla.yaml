@@ -13,6 +13,8 @@ rules:
     source: "xla: xla/stream_executor/integrations/tf_allocator_adapter.cc"
     matches:
       - "jaxlib.xla_extension.XlaRuntimeError: RESOURCE_EXHAUSTED: Out of memory while trying to allocate 8589934592 bytes."
+    misses:
+      - "RESOURCE_EXHAUSTED: Out of memory while trying to allocate 8589934592 bytes for autotuning, skipping this algorithm"
 
   - id: xla/jax-other-backends
     keyword: [Unable to initialize backend 'tpu, Unable to initialize backend 'rocm]
@@ -41,6 +43,8 @@ rules:
     source: "xla: the TPU compiler's out-of-memory report"
     matches:
       - "RuntimeError: XLA:TPU compile permanent error. Ran out of memory in memory space hbm. Used 20.1G of 15.7G hbm."
+    misses:
+      - "Skipping a tiling in autotuning: Ran out of memory in memory space vmem"
 
   - id: xla/assembler-failed
     keyword: [ptxas returned an error, ptxas exited with non-zero, Failed to launch ptxas, "`ptxas` failed"]

@@ -68,3 +68,9 @@ rules:
     source: "DeepSpeed: deepspeed/runtime/config.py"
     matches:
       - "AssertionError: Check batch related parameters. train_batch_size is not equal to micro_batch_per_gpu * gradient_acc_step * world_size 32 != 4 * 1 * 4"
+    misses:
+      - |-
+        Traceback (most recent call last):
+          File "train.py", line 12, in main
+            check(cfg.batch, "Check batch related parameters")
+        NameError: name 'check' is not defined

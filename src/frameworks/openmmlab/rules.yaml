@@ -12,6 +12,8 @@ rules:
     source: "cpython: Lib/importlib/_bootstrap.py"
     matches:
       - "ModuleNotFoundError: No module named 'mmcv'"
+    misses:
+      - "ModuleNotFoundError: No module named 'mmcv.runner'"
 
   - id: openmmlab/mmseg-missing
     keyword: No module named
@@ -25,6 +27,8 @@ rules:
     source: "cpython: Lib/importlib/_bootstrap.py"
     matches:
       - "ModuleNotFoundError: No module named 'mmseg'"
+    misses:
+      - "ModuleNotFoundError: No module named 'mmseg.ops'"
 
   - id: openmmlab/open-mmlab-missing
     keyword: No module named
@@ -45,6 +49,8 @@ rules:
       - "ModuleNotFoundError: No module named 'mmocr'"
       - "ModuleNotFoundError: No module named 'mmrotate'"
       - "ModuleNotFoundError: No module named 'mmyolo'"
+    misses:
+      - "ModuleNotFoundError: No module named 'mmdet.core'"
 
   - id: openmmlab/builder-refuses-key
     keyword: &builder-refuses-key-words [unexpected keyword argument, required positional argument]
@@ -119,6 +125,7 @@ rules:
   - id: openmmlab/mmcv-outside-window
     keyword: is used but incompatible
     pattern: \b(?<package>\w{1,40})==(?<version>[\w.+]+) is used but incompatible(?:\.\s{0,4}Please install (?<wanted>\w+>=[\w.]+, ?<=?[\w.]*\w))?
+    when: { warning: false }
     role: fault
     suggests: { env.package-version: confirmed }
     because: "{package} {version} is outside the range that the toolbox accepts"
@@ -127,3 +134,24 @@ rules:
     source: "mmdetection: mmdet/__init__.py"
     matches:
       - "AssertionError: MMCV==2.2.0 is used but incompatible. Please install mmcv>=2.0.0rc4, <2.2.0."
+    misses:
+      - "UserWarning: MMCV==2.2.0 is used but incompatible. Please install mmcv>=2.0.0rc4, <2.2.0."
+
+  - id: openmmlab/predicted-class-has-no-name
+    keyword: [IndexError, KeyError]
+    when:
+      raised: true
+      lastFrame:
+        - { function: ^(?:_(?:det|segm)2json|results2json|get_det_res)$ }
+        - { mentions: '(?:cat_ids|class_names|label_names|clsid2catid)\[' }
+    role: symptom
+    suggests: { config.invalid: likely, data.label-out-of-range: possible }
+    because: the model predicts more classes than the dataset names
+    fix:
+      - make num_classes, the list of class names and the validation file's categories agree
+    source: "mmdetection: mmdet/datasets/coco.py"
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/w/mmdet/datasets/coco.py", line 9, in _det2json
+        IndexError: list index out of range

@@ -51,6 +51,7 @@ rules:
       - LocalTokenNotFoundError
       - Invalid user token
       - trying to access a gated
+    pattern: 'Error|[Cc]annot access|trying to access|Invalid user token'
     when: { raised: true }
     role: fault
     suggests: { system.download: confirmed }
@@ -60,6 +61,8 @@ rules:
     source: "huggingface_hub: src/huggingface_hub/errors.py"
     matches:
       - "OSError: You are trying to access a gated repo."
+    misses:
+      - "Note: this model is in a gated repo, so the saved token is used"
 
   - id: huggingface/hub-repository-unknown
     keyword:
@@ -231,6 +234,8 @@ rules:
     source: "transformers: src/transformers/utils/versions.py"
     matches:
       - "ImportError: tokenizers>=0.19,<0.20 is required for a normal functioning of this module, but found tokenizers==0.15.2."
+    misses:
+      - "UserWarning: tokenizers>=0.19 is required for a normal functioning of this module, but found tokenizers==0.15.2."
 
   - id: huggingface/transformers-too-old
     keyword:
@@ -247,3 +252,24 @@ rules:
     source: "transformers: src/transformers/models/auto/configuration_auto.py"
     matches:
       - "ValueError: The checkpoint has model type `qwen3` but Transformers does not recognize this architecture."
+
+  - id: huggingface/sequence-longer-than-positions
+    keyword: [must match the size of tensor, must match the existing size]
+    pattern: (?:tensor b|existing size) \((?<limit>77|51[24]|1024|2048|4096)\) at non-singleton dimension 1\b
+    when:
+      raised: true
+      lastFrame: { mentions: 'position_emb|token_type_ids|modeling_\w{0,20}(?:bert|clip)\w{0,4}\.py' }
+    role: fault
+    suggests:
+      data.index-out-of-range: likely
+      model.shape-mismatch: possible
+      data.shape-mismatch: possible
+    because: a sequence is longer than the model's {limit} positions
+    fix:
+      - tokenize with truncation=True and a max_length that the model allows
+    source: "transformers: src/transformers/models/bert/modeling_bert.py"
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/e/site-packages/transformers/models/bert/modeling_bert.py", line 9, in forward
+        RuntimeError: The size of tensor a (700) must match the size of tensor b (512) at non-singleton dimension 1

@@ -12,6 +12,8 @@ rules:
     source: "yolov5: train.py"
     matches:
       - "AssertionError: Label class 3 exceeds nc=3 in data.yaml. Possible class labels are 0-2"
+    misses:
+      - "train: WARNING a.jpg: ignoring corrupt image/label: Label class 3 exceeds dataset class count 3"
 
   - id: ultralytics/yolo-coordinates-refused
     keyword: [non-normalized or out of bounds, negative label values]
@@ -30,3 +32,21 @@ rules:
     source: "ultralytics: ultralytics/data/utils.py"
     matches:
       - "train: WARNING a.jpg: ignoring corrupt image/label: Label class 4 exceeds dataset class count 2."
+
+  - id: ultralytics/more-gpus-than-visible
+    keyword: Invalid CUDA '
+    pattern: 'device_count\(\): (?<count>[1-9]\d{0,2})'
+    unless: 'is_available\(\): False'
+    when: { raised: true }
+    role: fault
+    suggests: { distributed.device-assignment: likely, config.invalid: possible }
+    overrides: cuda-setup/gpu-required
+    because: the run asked for GPUs beyond the {count} that it can see
+    fix:
+      - number the GPUs from 0, as they appear after CUDA_VISIBLE_DEVICES
+    source: "ultralytics: ultralytics/utils/torch_utils.py"
+    matches:
+      - |-
+        ValueError: Invalid CUDA 'device=2,3' requested.
+        torch.cuda.is_available(): True
+        torch.cuda.device_count(): 2

@@ -46,6 +46,8 @@ rules:
     source: "Paddle: paddle/phi/kernels/gpu/cross_entropy_kernel.cu"
     matches:
       - "Error: /paddle/paddle/phi/kernels/gpu/cross_entropy_kernel.cu:998 Assertion `false` failed. The value of label expected >= 0 and < 2, or == 255, but got 38."
+    misses:
+      - "The value of label 255 is ignored in the loss"
 
   # Paddle's device assertions trap, and a trap is reported as error 719.
   - id: paddle/launch-failure
@@ -98,6 +100,7 @@ rules:
   - id: paddle/out-of-memory
     keyword: Out of memory error on GPU
     pattern: on GPU (?<gpu>\d{1,3})(?:\. Cannot allocate (?<asked>[\d.]{1,16}\w{1,2}))?
+    when: { warning: false }
     role: fault
     suggests: { memory.gpu-oom: confirmed }
     because: Paddle found no room on GPU {gpu}
@@ -106,6 +109,8 @@ rules:
     source: "Paddle: paddle/phi/core/memory/allocation/cuda_allocator.cc"
     matches:
       - Out of memory error on GPU 0. Cannot allocate 512.000244MB memory on GPU 0, 10.5GB memory has been allocated
+    misses:
+      - "If you see \"Out of memory error on GPU 0\", lower batch_size"
 
   - id: paddle/banner
     keyword: "Please NOTE: device"
@@ -147,6 +152,7 @@ rules:
       - nan_inf_utils_detail
       - nan,inf,num
     pattern: (?:\[|There are .{0,160}?)op=(?<op>\w{1,60})|find nan or inf|There are (?:NAN|`nan`)|Operator.{0,200}contains|nan_inf_utils_detail.{0,20}Assertion|there has (?:[1-9]|0,[1-9])
+    when: { warning: false }
     role: fault
     suggests: { numeric.non-finite: confirmed }
     because: Paddle's FLAGS_check_nan_inf found NaN or infinity in an operator's output
@@ -156,6 +162,8 @@ rules:
     matches:
       - "===ERROR: in [op=elementwise_div] [tensor=tmp_3] find nan or inf==="
       - "RuntimeError: (PreconditionNotMet) There are NAN or INF (num_nan=1, num_inf=0, num_zero=0) in [device=cpu, op=log, tensor=, dtype=fp32]."
+    misses:
+      - "WARNING: There are NAN or INF in the gradients, so this step is skipped"
 
   - id: paddle/nan-copied
     keyword: *nan-check-words
@@ -169,6 +177,8 @@ rules:
     source: "Paddle: paddle/fluid/framework/details/nan_inf_utils_detail.cu"
     matches:
       - "===ERROR: in [op=concat] [tensor=] find nan or inf==="
+    misses:
+      - "===ERROR: in [op=elementwise_div] [tensor=tmp_3] find nan or inf==="
 
   # Healthy runs retry too, but then they connect.
   - id: paddle/keeps-retrying
@@ -210,6 +220,7 @@ rules:
       - is out of upper bound
       - Variable value (label) of OP
       - Illegal index value
+    pattern: '(?i)label|target|Illegal index'
     unless: Target -?\d{7}
     when: { raised: true }
     role: fault
@@ -221,6 +232,8 @@ rules:
     matches:
       - "ValueError: Target 38 is out of upper bound."
       - "ValueError: (InvalidArgument) label value should less than the shape of axis dimension"
+    misses:
+      - "ValueError: learning rate 12.0 is out of upper bound"
 
   - id: paddle/missing
     keyword: No module named
@@ -234,6 +247,8 @@ rules:
     source: "cpython: Lib/importlib/_bootstrap.py"
     matches:
       - "ModuleNotFoundError: No module named 'paddle'"
+    misses:
+      - "ModuleNotFoundError: No module named 'paddle.fluid'"
 
   - id: paddle/promotion-tightened
     keyword: Type promotion only support
@@ -251,3 +266,17 @@ rules:
         Traceback (most recent call last):
           File "/venv/site-packages/paddleseg/models/losses/cross_entropy_loss.py", line 9, in forward
         TypeError: (InvalidType) Type promotion only support calculations between floating-point numbers
+
+  - id: paddle/trainer-found-no-data
+    keyword:
+      - No Images in train dataset
+      - No data found. Please verify arguments
+      - No data found. Please verify the metadata
+    role: fault
+    suggests: { data.empty: likely, data.missing-file: possible }
+    because: the trainer found too few samples for one batch, and stopped
+    fix:
+      - check the list of samples and its root folder, and that there are more samples than the batch size
+    source: "PaddleOCR: tools/train.py"
+    matches:
+      - "ppocr ERROR: No Images in train dataset, please ensure"
