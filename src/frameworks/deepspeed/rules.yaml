@@ -74,3 +74,16 @@ rules:
           File "train.py", line 12, in main
             check(cfg.batch, "Check batch related parameters")
         NameError: name 'check' is not defined
+
+  - id: deepspeed/engine-not-in-charge
+    keyword:
+      - "'weight' must be 2-D"
+      - "'DummyOptim' object"
+      - "'DummyScheduler' object"
+    when: { raised: true }
+    role: symptom
+    suggests: { config.invalid: likely, distributed.launch: possible, model.shape-mismatch: possible }
+    because: the model or its optimizer was made for DeepSpeed or FSDP, but runs outside of it
+    source: "accelerate: src/accelerate/utils/deepspeed.py"
+    matches:
+      - "RuntimeError: 'weight' must be 2-D"

@@ -51,7 +51,7 @@ rules:
       - LocalTokenNotFoundError
       - Invalid user token
       - trying to access a gated
-    pattern: 'Error|[Cc]annot access|trying to access|Invalid user token'
+    pattern: "Error|[Cc]annot access|trying to access|Invalid user token"
     when: { raised: true }
     role: fault
     suggests: { system.download: confirmed }
@@ -273,3 +273,29 @@ rules:
         Traceback (most recent call last):
           File "/e/site-packages/transformers/models/bert/modeling_bert.py", line 9, in forward
         RuntimeError: The size of tensor a (700) must match the size of tensor b (512) at non-singleton dimension 1
+
+  - id: huggingface/chat-sample-refused
+    when: { exception: (?:Type|Undefined)Error$, lastFrame: { path: ^<template>$ } }
+    role: symptom
+    suggests: { data.invalid-values: likely, data.corrupt-file: possible, config.invalid: possible }
+    because: a conversation has a field that the chat template cannot use
+    source: "transformers: src/transformers/utils/chat_template_utils.py"
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "<template>", line 4, in top-level template code
+        TypeError: can only concatenate str (not "list") to str
+
+  - id: huggingface/text-is-no-string
+    keyword:
+      - "TextEncodeInput must be"
+      - "text input must be of type"
+      - "text input must of type"
+      - "TextInputSequence must be str"
+    when: { raised: true }
+    role: symptom
+    suggests: { data.invalid-values: likely, code.exception: possible, data.corrupt-file: possible }
+    because: the tokenizer was given something other than text, such as an empty cell
+    source: "tokenizers: bindings/python/src/tokenizer.rs"
+    matches:
+      - "TypeError: TextEncodeInput must be Union[TextInputSequence, Tuple[InputSequence, InputSequence]]"

@@ -110,7 +110,7 @@ rules:
     matches:
       - Out of memory error on GPU 0. Cannot allocate 512.000244MB memory on GPU 0, 10.5GB memory has been allocated
     misses:
-      - "If you see \"Out of memory error on GPU 0\", lower batch_size"
+      - 'If you see "Out of memory error on GPU 0", lower batch_size'
 
   - id: paddle/banner
     keyword: "Please NOTE: device"
@@ -220,7 +220,7 @@ rules:
       - is out of upper bound
       - Variable value (label) of OP
       - Illegal index value
-    pattern: '(?i)label|target|Illegal index'
+    pattern: "(?i)label|target|Illegal index"
     unless: Target -?\d{7}
     when: { raised: true }
     role: fault

@@ -134,7 +134,7 @@ const SIGNS: Sign[] = [
     },
   ],
   ["loss", { path: /(?:loss(?:es)?|criteri(?:on|a)|(?<!elastic\/)metrics?|accuracy|evaluation)(?:\/|\w{0,20}\.py$)/ }],
-  ["optimizer", { path: /\/optim\/|optimizer\w*\.py$|grad_scaler\.py$/ }],
+  ["optimizer", { path: /\/optim\/|optimizer\w{0,24}\.py$|grad_scaler\.py$/ }],
   ["save", { source: /\b_?save_(?:checkpoint|pretrained|model)\(|\btorch\.save\(/ }],
   ["load", { source: /\b(?:torch\.load|safe_open|paddle\.load)\b/ }],
   ["restore", { source: /\bload_state_dict\b|(?:checkpoint|ckpt|state_dict)\w{0,12}\[/ }],
@@ -152,10 +152,11 @@ const SIGNS: Sign[] = [
   ],
 ];
 
-const PACKAGE = /(?:(?:site|dist)-packages\/(?:[^/]+\.egg\/)?|\.egg\/)(?!.*-packages\/)(\w+)/;
+const PACKAGE = /(?:(?:site|dist)-packages\/(?:[^/]{1,200}\.egg\/)?|[./]egg\/)(?!.{0,400}-packages\/)(\w+)/;
 const STANDARD = /\/lib(?:64)?\/python\d|^<(?:frozen|string)/;
 const WINDOWS_STANDARD = /[\\/][Ll]ib\\/;
-const INSTALLED_ELSEWHERE = /(?:site|dist)-packages|^<__array|\/bin\/[\w-]+$|\.(?:pyx|pxi)$|\.exe\/__main__\.py$/;
+const INSTALLED_ELSEWHERE =
+  /(?:site|dist)-packages|^<__array|\/unsloth_compiled_cache\/|\/bin\/[\w-]+$|\.(?:pyx|pxi)$|\.exe\/__main__\.py$/;
 /** The code that `run` loads into a job. */
 const OURS = /sitecustomize\.py$|\/_?firstfault\w*\/\w+\.py$/;
 /** Frames that only hand a call on. */

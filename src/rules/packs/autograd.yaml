@@ -55,7 +55,7 @@ rules:
     matches:
       - "RuntimeError: one of the variables needed for gradient computation has been modified by an inplace operation"
     misses:
-      - "If you see \"modified by an inplace operation\", set inplace=False in the ReLUs"
+      - 'If you see "modified by an inplace operation", set inplace=False in the ReLUs'
 
   - id: autograd/gradient-of-other-type
     keyword: returned an invalid gradient
@@ -99,3 +99,15 @@ rules:
           File "train.py", line 12, in main
             d_loss.backward(retain_graph=keep)  # we backward through the graph a second time
         NameError: name 'keep' is not defined
+
+  - id: autograd/gradient-of-nothing
+    keyword: "returned an invalid gradient"
+    pattern: 'got \[0[,\]]'
+    when: { raised: true }
+    role: symptom
+    suggests: { data.empty: likely, model.shape-mismatch: possible, numeric.non-finite: possible }
+    overrides: autograd/misused
+    because: a tensor in the graph has no elements left
+    source: "pytorch: torch/csrc/autograd/engine.cpp"
+    matches:
+      - "RuntimeError: Function SplatBackward returned an invalid gradient at index 1 - got [0, 0, 3] but expected shape compatible with [0, 4, 3]"

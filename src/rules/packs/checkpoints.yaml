@@ -70,7 +70,7 @@ rules:
       - While copying the parameter named
       - Cannot load model parameters from checkpoint
       - '" in state_dict'
-    unless: __mp_main__|\(built-in\)
+    unless: '__mp_main__|\(built-in\)|Failed to allocate'
     when: { raised: true }
     role: fault
     suggests: { checkpoint.mismatch: likely, env.package-version: possible }
@@ -221,7 +221,7 @@ rules:
         RuntimeError: Error(s) in loading state_dict for Net:
         	Missing key(s) in state_dict: "conv1.weight".
     misses:
-      - "[INFO] Missing key(s) in state_dict: \"head.weight\", \"head.bias\""
+      - '[INFO] Missing key(s) in state_dict: "head.weight", "head.bias"'
 
   - id: checkpoints/state-dict-refused
     keyword: in loading state_dict
@@ -315,3 +315,18 @@ rules:
     source: "pytorch: torch/serialization.py"
     matches:
       - "_pickle.UnpicklingError: Cannot use ``weights_only=True`` with a checkpoint that is not in the zipfile format"
+
+  - id: checkpoints/checkpoint-holds-other-object
+    keyword:
+      - "'collections.OrderedDict' object"
+      - "'OrderedDict' object has no attribute"
+      - "'dict' object has no attribute 'eval'"
+      - "'dict' object has no attribute 'to'"
+      - "'_IncompatibleKeys' object"
+    when: { raised: true }
+    role: symptom
+    suggests: { code.exception: likely, checkpoint.mismatch: possible }
+    because: the code takes a state dict for a model
+    source: "pytorch: torch/nn/modules/module.py"
+    matches:
+      - "AttributeError: 'collections.OrderedDict' object has no attribute 'eval'"

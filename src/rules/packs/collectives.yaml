@@ -38,7 +38,7 @@ rules:
     matches:
       - "RuntimeError: Detected mismatch between collectives on ranks. Rank 1 is running collective: CollectiveFingerPrint(SequenceNumber=4, OpType=BROADCAST)"
     misses:
-      - "If you see \"Detected mismatch between collectives\", check that all ranks have as many batches"
+      - 'If you see "Detected mismatch between collectives", check that all ranks have as many batches'
 
   # A barrier is an all-reduce of one element.
   - id: collectives/early-barrier-timeout
@@ -188,7 +188,7 @@ rules:
     matches:
       - "RuntimeError: Expected to mark a variable ready only once."
     misses:
-      - "If you get \"Expected to mark a variable ready only once\", pass use_reentrant=False"
+      - 'If you get "Expected to mark a variable ready only once", pass use_reentrant=False'
 
   - id: collectives/ranks-missing
     keyword: waiting for remainder of ranks
@@ -219,7 +219,7 @@ rules:
         RuntimeError: Expected to have finished reduction in the prior iteration before starting a new one.
         Parameter indices which did not receive grad for rank 1: 4 5
     misses:
-      - "If you see \"Expected to have finished reduction in the prior iteration\", pass --find-unused"
+      - 'If you see "Expected to have finished reduction in the prior iteration", pass --find-unused'
 
   - id: collectives/watchdog-stuck
     keyword: [watchdog got stuck, Heartbeat monitor timed out]

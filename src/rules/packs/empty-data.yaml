@@ -82,6 +82,17 @@ rules:
       - Expected positive integer total_steps
       - "!sentences_.empty()"
       - Batch does not contain any data
+      - "received an empty list of sequences"
+      - "No training data"
+      - "Your input ran out of data"
+      - "No images in"
+      - "Dataset is empty"
+      - "The dataset contains no"
+      - "Training set is empty"
+      - "EmptyDatasetError"
+      - "doesn't contain any data files"
+      - "Total length of `Dataloader` across ranks is zero"
+      - "Empty training data"
     when: { raised: true }
     role: fault
     suggests: { data.empty: likely, data.missing-file: possible, data.corrupt-file: possible }
@@ -136,3 +147,14 @@ rules:
       - "ValueError: num_samples should be a positive integer value, but got num_samples=0"
     misses:
       - "ValueError: num_samples should be a positive integer value, but got num_samples=1000.0"
+
+  - id: empty-data/loop-never-ran
+    keyword: "UnboundLocalError"
+    pattern: 'variable ''(?<name>(?:epoch|batch|val)_(?:logs|outputs|outs)|(?:batch|iter|step)_?(?:idx|index|id|i|num)?|i_batch|i|ii|idx|it|\w{0,12}steps_per_epoch)'''
+    when: { raised: true }
+    role: symptom
+    suggests: { data.empty: likely, code.exception: possible }
+    because: "{name} is set inside a loop over the data, which never ran"
+    source: "cpython: Python/ceval.c"
+    matches:
+      - "UnboundLocalError: local variable 'batch_idx' referenced before assignment"

@@ -4,7 +4,7 @@ shared:
   - &refusal "(?:Value|Assertion|NotImplemented|Argument|Usage|Configuration|Config|Validation)(?:Error|Exception)$|^Exception$"
   - &lookup "(?:Key|Index|Attribute|Type)Error$"
   - &shapes '\b(?:[Ss]hapes?|[Ss]izes?|[Dd]im(?:s|ensions?|ensional)?|ndim|channels?|broadcast\w*|\d-?[Dd]|axes|axis)\b|too many indices'
-  - &not-about-shapes "(?i)(?:batch|world|vocab|group|parallel|chunk|buffer|file|eval)[ _]?size|has no attribute|keyword argument|positional argument|not defined|^KeyError"
+  - &not-about-shapes "(?i)(?:batch|world|vocab|group|parallel|chunk|buffer|file|eval)[ _]?size|has no attribute|keyword argument|positional argument|not defined|^KeyError|^UnboundLocal|invalid combination|Device ?Mesh"
   - &cut '^\(cut off\)$'
 
 rules:
@@ -14,6 +14,22 @@ rules:
     role: hint
     weights: { code.exception: 4, config.invalid: 2, env.package-version: 1 }
     because: an ordinary exception was raised in your own code
+
+  - id: general/slip
+    pattern: 'values? to unpack|cannot unpack|object (?:is not (?:callable|iterable|subscriptable)|does not support|cannot be interpreted)|unsupported operand|can only concatenate|can''t multiply sequence|indices must be|unhashable type|has no len\(|not all arguments converted|format (?:string|code|specifier)|is not JSON serializable|can''t set attribute|bytes-like object|I/O operation on closed|changed size during|mutated during|is not in list|before Module\.__init__|invalid combination of arguments|must be Tensor, not|incompatible function arguments|expected Tensor as element|EOF when reading a line|''(?:list|tuple|dict|str|int|float|bool|set|bytes|function|module|method|generator|builtin_function_or_method|numpy\.\w{1,10}|Tensor|DataLoader|(?:Distributed)?DataParallel|Sequential|Subset)'' object has no attribute'
+    role: hint
+    weights: { code.exception: 2.5 }
+    because: the code uses a value as something that it is not
+    matches:
+      - "TypeError: 'int' object is not callable"
+
+  - id: general/value-slip
+    pattern: "values? to unpack|could not convert string|invalid literal for|is not in list|math domain"
+    when: { exception: ValueError$ }
+    role: hint
+    weights: { code.exception: 2, data.corrupt-file: 1, config.invalid: 1, env.package-version: 1 }
+    matches:
+      - "ValueError: too many values to unpack (expected 2)"
 
   - id: general/ordinary-error
     when: { exception: *lookup, noFrame: { owner: [user, library] } }
@@ -27,12 +43,14 @@ rules:
     because: an installed package met an object that it did not expect
 
   - id: general/refusal
+    unless: "values? to unpack|could not convert string|invalid literal for|is not in list|math domain|I/O operation on closed"
     when: { exception: *refusal }
     role: hint
     weights: { config.invalid: 3, code.exception: 1.5, env.package-version: 1 }
     because: the program checked what it was given, and refused it
 
   - id: general/refusal-at-start
+    unless: "values? to unpack|could not convert string|invalid literal for|is not in list|math domain|I/O operation on closed"
     when: { exception: *refusal, phase: startup }
     role: hint
     weights: { config.invalid: 1 }
@@ -67,7 +85,7 @@ rules:
               mamba_ssm,
             ],
         }
-      nearFrame: { function: "^_[a-z]|^__torch|dispatch|hook|partition" }
+      nearFrame: { function: "^_[a-z]|^unwrap|^__torch|dispatch|hook|partition" }
     role: hint
     weights: { kernel.defect: 3.5, env.package-version: 1.5 }
     because: a check failed deep inside a framework, where your own code gave it nothing directly
@@ -77,6 +95,14 @@ rules:
     role: hint
     weights: { code.exception: 4, config.invalid: 1, env.package-version: 1 }
     because: Python itself refused the code
+
+  - id: general/name-undefined
+    pattern: '(?:name|variable) ''(?<name>\w{1,80})'' (?:is not defined|referenced before|where it is not)'
+    role: hint
+    weights: { code.exception: 1 }
+    because: "{name} is used where it has no value"
+    matches:
+      - "NameError: name 'loader' is not defined"
 
   - id: general/language-error-in-library
     when: { exception: "^(?:Name|UnboundLocal|Syntax)Error$", owner: library }
@@ -110,10 +136,17 @@ rules:
 
   - id: general/class-lacks-name
     pattern: '''(?<type>(?:\w+\.)*_?[A-Z]\w*)'' object has no attribute ''(?<name>\w+)'
-    unless: "'(?:NoneType|Tensor)'"
+    unless: "'(?:NoneType|Tensor|DataLoader|(?:Distributed)?DataParallel|Sequential|Subset)'"
     role: hint
     weights: { env.package-version: 2.5 }
     because: "{type} has no {name}, as if the code were written for another release of it"
+
+  - id: general/library-class-lacks-name
+    pattern: '''\w{0,40}(?:Trainer|TrainingArguments|Config|Accelerator|AcceleratorState|Tokenizer(?:Fast)?|Processor|Cache|Pipeline|Scheduler|ForCausalLM|ForConditionalGeneration|Attention|RotaryEmbedding|Engine|Optimizer|AdamW?|SGD|LR|(?:GCN|GAT|SAGE|GIN)Conv|Graph|graph|Env|TimeLimit|OrderEnforcing|DataFrame|Series|Figure|FigureCanvas\w{0,8}|Axes\w{0,8}|Image|Compose|Checkpoint|Logger|Strategy|Connector|Storage|Functional|KerasTensor|Node|Layer|Variable|Session|Repository|Inspector)'' object has no attribute|object has no attribute ''_[a-z]'
+    role: hint
+    weights: { env.package-version: 2.5 }
+    matches:
+      - "AttributeError: 'LlamaTokenizer' object has no attribute 'sp_model'"
 
   - id: general/own-attribute
     when: { exception: "AttributeError$", lastFrame: { owner: user, function: "^__init__$" } }
@@ -121,11 +154,58 @@ rules:
     weights: { code.exception: 1, config.invalid: 1 }
 
   - id: general/signatures-differ
-    pattern: "unexpected keyword argument|positional arguments?|multiple values for|abstract class|takes no (?:keyword )?arguments|invalid combination of arguments|[Uu]nrecognized keyword|[Kk]eyword argument not understood"
-    unless: 'forward\(\) (?:missing|takes)'
+    pattern: '(?<![\w.])(?<callee>[\w.]{1,100}\(\)) got (?:an unexpected keyword argument|multiple values for (?:keyword )?argument) ''?(?<name>\w{1,80})'
+    role: hint
+    weights: { env.package-version: 4, config.invalid: 0.5 }
+    because: "{callee} has no parameter {name}, as when caller and callee come from releases that do not match"
+    matches:
+      - "TypeError: fit() got an unexpected keyword argument 'shuffle'"
+
+  - id: general/interface-differs
+    pattern: 'abstract class|[Uu]nrecognized keyword|[Kk]eyword argument not understood|__new__\(\) (?:missing|got|takes)|metaclass conflict|consistent method resolution'
     role: hint
     weights: { env.package-version: 5.5, config.invalid: 0.5 }
-    because: a call does not fit the function on the other side, as when the two come from releases that do not match
+    because: a class does not fit its base or its caller, as when the two come from releases that do not match
+    matches:
+      - "TypeError: Can't instantiate abstract class Hook with abstract method run"
+
+  - id: general/argument-missing
+    pattern: '(?<![\w.])(?<callee>[\w.]{1,100}\(\)) missing \d{1,2} required (?:positional|keyword-only) arguments?: ''(?<name>\w{1,80})'
+    role: hint
+    weights: { env.package-version: 1.5, code.exception: 1 }
+    because: "{callee} was called without {name}"
+    matches:
+      - "TypeError: step() missing 1 required positional argument: 'batch'"
+
+  - id: general/arguments-miscounted
+    pattern: '(?<![\w.])(?<callee>[\w.]{1,100}\(\)) takes (?:no|from|exactly|at|\d)'
+    role: hint
+    weights: { env.package-version: 1.5, code.exception: 1 }
+    because: "{callee} was called with the wrong number of arguments"
+    matches:
+      - "TypeError: step() takes 2 positional arguments but 3 were given"
+
+  - id: general/call-into-a-library
+    pattern: "unexpected keyword argument|positional argument|multiple values for"
+    when:
+      lastFrame:
+        source: '\b(?:torch|torchvision|nn|F|tf|keras|layers|np|pd|pl|L|cv2|A|T|plt|gym|jax|jnp|optax|librosa|scipy|sklearn|timm|transformers|transforms|optim|dgl|wandb|yaml)\.[\w.]{1,80}\(|from_pretrained|super\(|(?:Trainer|Arguments|Config|Accelerator|Checkpoint|Adam|LR|Plateau)\(|\.(?:fit|compile)\w{0,10}\('
+    role: hint
+    weights: { env.package-version: 3.5 }
+    because: the call goes to an installed package
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "train.py", line 12, in main
+            opt = torch.optim.Adam(params, fused=True)
+        TypeError: __init__() got an unexpected keyword argument 'fused'
+
+  - id: general/library-class-refuses-call
+    pattern: '\b\w{0,40}(?:Trainer|TrainingArguments|Config|Accelerator|AcceleratorState|Tokenizer(?:Fast)?|Processor|Cache|Pipeline|Scheduler|ForCausalLM|ForConditionalGeneration|Attention|RotaryEmbedding|Engine|Optimizer|AdamW?|SGD|LR|(?:GCN|GAT|SAGE|GIN)Conv|Graph|graph|Env|TimeLimit|OrderEnforcing|DataFrame|Series|Figure|FigureCanvas\w{0,8}|Axes\w{0,8}|Image|Compose|Checkpoint|Logger|Strategy|Connector|Storage|Functional|KerasTensor|Node|Layer|Variable|Session|Repository|Inspector)\.\w{1,60}\(\) (?:got|missing|takes)'
+    role: hint
+    weights: { env.package-version: 3 }
+    matches:
+      - "TypeError: Trainer.__init__() got an unexpected keyword argument 'gpus'"
 
   - id: general/something-is-none
     pattern: 'NoneType|\bNone\b'
@@ -133,6 +213,14 @@ rules:
     role: hint
     weights: { config.invalid: 1.5, env.package-version: -1 }
     because: something that was never set is used
+
+  - id: general/key-missing
+    pattern: '^KeyError: (?<key>''[^''\n]{1,80}''|\d{1,12})$'
+    role: hint
+    weights: { code.exception: 0.5 }
+    because: a dict has no key {key}
+    matches:
+      - "KeyError: 'depth'"
 
   - id: general/named-exception
     when:
@@ -233,6 +321,7 @@ rules:
     because: it failed during a download
 
   - id: general/while-reading-checkpoint
+    unless: values? to unpack
     when: { zone: load, noFrame: { zone: data } }
     role: hint
     weights: { checkpoint.corrupt: 5, env.package-version: 1.5, checkpoint.mismatch: 1 }
@@ -257,7 +346,7 @@ rules:
     because: it failed while the ranks looked for each other
 
   - id: general/in-a-collective
-    when: { zone: collective, exception: 'RuntimeError$|Dist\w+Error$|^\(cut off\)$' }
+    when: { zone: collective, exception: 'RuntimeError$|Dist\w{1,12}Error$|^\(cut off\)$' }
     role: hint
     weights: { distributed.network: 2.5, distributed.peer-lost: 2, distributed.desync: 1.5 }
 
@@ -283,8 +372,14 @@ rules:
     because: a file is not in the form that its reader expects
 
   - id: general/line-with-other-fields
-    pattern: "values to unpack|list index out of range|could not convert string|invalid literal for|has no attribute 'text'"
-    when: { lastFrame: { source: '\.split\b|\.find\b|\b(?:line|parts|fields|items|row)\w{0,6}\[|\b(?:int|float)\(' } }
+    pattern: "values? to unpack|list index out of range|could not convert string|invalid literal for|has no attribute 'text'"
+    when:
+      {
+        lastFrame:
+          {
+            source: '\.split\b|\.find\b|\b(?:line|parts|fields|items|row)\w{0,6}\[|= (?:line|parts|fields|row)$|\b(?:int|float)\(',
+          },
+      }
     role: hint
     weights: { data.corrupt-file: 4.5 }
     because: a line of a data file has other fields than the code takes from it
@@ -334,10 +429,22 @@ rules:
     weights: { data.label-out-of-range: 2.5, data.shape-mismatch: 1.5, model.dtype-mismatch: 0.5 }
 
   - id: general/in-collating
-    when: { lastFrame: { function: collate } }
+    when: { lastFrame: { function: collate }, exception: '(?:Runtime|Value|Assertion)Error$|^\(cut off\)$' }
     role: hint
     weights: { data.shape-mismatch: 3.5 }
     because: the samples of a batch could not be put together
+
+  - id: general/uncollatable-sample
+    when: { lastFrame: { function: collate }, exception: TypeError$ }
+    role: hint
+    weights: { code.exception: 4, data.invalid-values: 3 }
+    because: the dataset returns something that cannot be put in a batch
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/env/lib/python3.11/site-packages/torch/utils/data/_utils/collate.py", line 12, in collate
+            raise TypeError(message)
+        TypeError: default_collate: batch must contain tensors, numpy arrays, numbers, dicts or lists; found <class 'PIL.Image.Image'>
 
   - id: general/in-backward
     when: { zone: backward, exception: 'RuntimeError$|^\(cut off\)$' }
@@ -380,7 +487,7 @@ rules:
       {
         lastFrame:
           {
-            source: 'assert (?:len\([^)]{0,40}(?:data|im|file|sample|record|indices)[^)]{0,40}\)(?: ?(?:>|!=) ?0|,|$| == self\.(?:total_size|num_samples))|(?:n|nf|num_\w{1,20}) > 0)',
+            source: 'assert (?:len\([^)]{0,40}(?:data|im|file|sample|record|indices)[^)]{0,40}\)(?: ?(?:>|!=) ?0|,|$| == self\.(?:total_size|num_samples))|\w{0,12}batch_?size <=? |(?:n|nf|num_\w{1,20}) > 0)',
           },
       }
     role: hint
@@ -434,7 +541,7 @@ rules:
   # What the message is about.
   - id: general/about-settings
     pattern: '(?i)\b(?:must|should|needs? to|has to|have to|can only|cannot|can''t) (?:not )?(?:be|specify|set|provide|pass|use|have)\b|\bun(?:known|supported|recognized)|invalid|not (?:a valid|supported|compatible|allowed|implemented)|does not support|please (?:set|specify|use|pass|provide|add)|mutually exclusive|only one of|\s--[a-z]|\bconfig|(?:multiple of|divisible)|`\w+=\w+`'
-    unless: 'unsupported operand|invalid (?:literal|syntax|combination)|indices must be|argument (?:\d+ |''\w+'' (?:\(position \d+\) )?)?must be|object has no attribute'
+    unless: 'unsupported operand|invalid (?:literal|syntax|combination)|indices must be|argument (?:\d+ |''\w+'' (?:\(position \d+\) )?)?must be|object has no attribute|can''t set attribute|[Ss]hape must be|InvalidArgumentError|must be (?:Tensor|str|real number|a string), not|^(?:Name|UnboundLocal)Error'
     role: hint
     weights: { config.invalid: 2.5 }
     because: the message says what it wants set otherwise
@@ -447,7 +554,7 @@ rules:
 
   - id: general/about-versions
     pattern: '\b(?:[Uu]pgrad|[Dd]owngrad|deprecated|(?:was|been|is now) removed|no longer|renamed|[Ll]egacy\b|Keras [23]\b|eager execution)|\b[Vv]ersion\b.{0,60}\d\.\d|[A-Za-z`] ?>= ?\d+\.\d|requires Python|Python ?[23]\.\d|Version(?:Conflict|Mismatch|Error)|InvalidVersion|(?:latest|newer|older) version'
-    unless: 'capability|\bbe >=|CUDA (?:toolkit|version)'
+    unless: 'capability|\bbe >=|CUDA (?:toolkit|version)|before reporting|^(?:Name|UnboundLocal)Error'
     role: hint
     weights: { env.package-version: 7 }
     because: the message speaks of a version or of a feature that has gone
@@ -481,6 +588,14 @@ rules:
     role: hint
     weights: { data.index-out-of-range: 6.5, config.invalid: 1 }
     because: a token or a position lies beyond what the model has
+
+  - id: general/about-an-index
+    pattern: '(?i)\b(?:index|indices|id)\b.{0,20}\d.{0,20}out of (?:bounds|range)|index exceeds'
+    role: hint
+    weights: { data.index-out-of-range: 4, data.label-out-of-range: 1.5 }
+    because: an index lies beyond the table that it points into
+    matches:
+      - "IndexError: column index (812) out of range"
 
   - id: general/about-nan
     pattern: '\b(?:NaN|nan|NAN|Nan)s?\b|[Nn]on-finite|not finite|(?:[Ll]oss|[Gg]rad\w*|norm) (?:is|was|became) -?[Ii]nf|\b(?:diverg|explod)'
@@ -520,7 +635,7 @@ rules:
 
   - id: general/about-dtypes
     pattern: '\b(?:dtypes?|[Ss]calar ?[Tt]ypes?|data type|Half|BFloat16|b?float(?:16|32|64)|u?int(?:8|32|64)|(?:Long|Float|Double|Byte)(?:Tensor)?|(?:same|different|mismatched) (?:types?|precision)|input types)\b'
-    unless: "has no attribute|keyword argument|not (?:JSON )?serializable|object (?:is not|cannot be)|^KeyError"
+    unless: "has no attribute|keyword argument|not (?:JSON )?serializable|object (?:is not|cannot be)|^KeyError|^(?:Name|UnboundLocal)Error|INTERNAL: |invalid combination|incompatible function arg"
     role: hint
     weights: { model.dtype-mismatch: 6.5 }
     because: the message is about the types of tensors
@@ -590,12 +705,12 @@ rules:
 
   - id: general/about-nccl
     pattern: '\bNCCL\b|\bnccl[A-Z]|\b[Gg]loo\b'
-    when: { exception: 'RuntimeError$|Dist\w+Error$' }
+    when: { exception: 'RuntimeError$|Dist\w{1,12}Error$' }
     role: hint
     weights: { distributed.network: 4, distributed.peer-lost: 2.5, distributed.device-assignment: 2 }
 
   - id: general/about-a-defect
-    pattern: 'ASSERT FAILED|[Pp]lease (?:report|file|open) (?:a|an|this)\b|(?:torch|aten|c10|caffe2|paddle|tensorflow|xla)/\S{1,160}\.(?:cpp|cc|h)"?:\d{1,6}.{0,200}Assertion|BackendCompilerFailed|InductorError|LoweringException|TorchDynamoError|_dynamo\.exc|CompilationError|PassManager::run|nvrtc: error|NoValidChoicesError|RuntimeError: (?:INTERNAL|UNKNOWN|UNIMPLEMENTED)|\bInternalError\b'
+    pattern: 'ASSERT FAILED|[Pp]lease (?:report|file|open) (?:a|an|this)\b|\.(?:cpp|cc|h)"?:\d{1,6}\b.{0,200}Assertion|BackendCompilerFailed|InductorError|LoweringException|TorchDynamoError|_dynamo\.exc|CompilationError|PassManager::run|nvrtc: error|NoValidChoicesError|likely a bug|should (?:not|never) happen|RuntimeError: (?:INTERNAL|UNKNOWN|UNIMPLEMENTED)|\bInternalError\b'
     role: hint
     weights: { kernel.defect: 6, env.package-version: 2 }
     because: the framework or its compiler reports an error of its own
@@ -625,10 +740,22 @@ rules:
 
   - id: general/about-checkpoints
     pattern: '(?i)(?<!gradient[ _]|activation[ _])\bcheckpoints?\b|state[ _]dict|\bckpt\b|pre-?trained (?:weights|model)|(?:missing|unexpected) keys?|between saved'
-    unless: "keyword argument|has no attribute"
+    unless: "^(?:Name|UnboundLocal)Error|has no attribute|keyword argument|positional argument|invalid combination of arguments"
     role: hint
     weights: { checkpoint.mismatch: 4.5, checkpoint.corrupt: 1.5, data.missing-file: 1 }
     because: the message is about a checkpoint
+
+  - id: general/entry-of-a-checkpoint
+    when: { exception: KeyError$, lastFrame: { source: '(?:checkpoint|ckpt|state_?dict|weights|snapshot)\w{0,12}\[' } }
+    role: hint
+    weights: { checkpoint.mismatch: 3 }
+    because: the checkpoint lacks an entry that the code reads
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "train.py", line 12, in main
+            step = checkpoint["step"]
+        KeyError: 'step'
 
   - id: general/about-damage
     pattern: "(?i)(?:checkpoint|ckpt|weights).{0,80}(?:corrupt|truncated|damaged)|(?:corrupt(?:ed)?|truncated|damaged) (?:checkpoint|ckpt|weights)"
@@ -649,5 +776,6 @@ rules:
 
   - id: general/about-workers
     pattern: '(?<!un)pickl|\bfork(?:ed|ing)?\b|\bspawn|start method|daemonic'
+    unless: "^(?:Name|UnboundLocal)Error|has no attribute|keyword argument|positional argument|invalid combination of arguments"
     role: hint
     weights: { process.multiprocessing: 3.5 }

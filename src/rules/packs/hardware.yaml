@@ -49,7 +49,7 @@ rules:
     matches:
       - "NVRM: GPU 0000:3b:00.0: GPU has fallen off the bus."
     misses:
-      - "If you see \"GPU has fallen off the bus\", drain the node"
+      - 'If you see "GPU has fallen off the bus", drain the node'
 
   - id: hardware/xid
     keyword: Xid (
@@ -193,3 +193,61 @@ rules:
       - "[81234.112233] Kernel panic - not syncing: Fatal machine check"
     misses:
       - "[81234.112233] mce: [Hardware Error]: Machine check events logged"
+
+  - id: hardware/amdgpu-reset
+    keyword:
+      - "GPU reset begin!"
+      - " timeout, signaled seq="
+      - "amdgpu: device lost from bus"
+    pattern: "amdgpu"
+    role: symptom
+    suggests: { hardware.gpu: likely, kernel.defect: possible }
+    because: the amdgpu driver found the GPU hung, and reset it
+    source: "linux: drivers/gpu/drm/amd/amdgpu/amdgpu_job.c, amdgpu_device.c"
+    matches:
+      - "[ 4121.303450] amdgpu 0000:83:00.0: amdgpu: GPU reset begin!"
+      - "[ 4120.100000] [drm:amdgpu_job_timedout [amdgpu]] *ERROR* ring comp_1.0.0 timeout, signaled seq=812, emitted seq=814"
+    misses:
+      - "[ 4120.100000] amdgpu: ring gfx_0.0.0 timeout, but soft recovered"
+
+  - id: hardware/rocm-queue-aborted
+    keyword: "HSA_STATUS_ERROR_"
+    pattern: 'aborting with error ?: (?<status>HSA_STATUS_ERROR_\w{1,60})'
+    role: symptom
+    suggests: { kernel.defect: possible, hardware.gpu: possible, env.arch-unsupported: possible }
+    because: ROCm aborted the GPU's queue with {status}
+    source: "ROCm/clr: rocclr/device/rocm/rocdevice.cpp"
+    matches:
+      - ":0:rocdevice.cpp :2875: 812 us: Callback: Queue 0x7f0000 aborting with error : HSA_STATUS_ERROR_EXCEPTION: An HSAIL operation resulted in a hardware exception. code: 0x1016"
+
+  - id: hardware/kernel-panic
+    keyword:
+      - "Kernel panic - not syncing"
+      - "Watchdog detected hard LOCKUP"
+      - "has rebooted from a bugcheck"
+    unless: "[Oo]ut of memory|deadlocked on memory"
+    role: fault
+    suggests: { hardware.host: likely, scheduler.node-failure: possible }
+    because: the host's operating system crashed
+    source: "linux: kernel/panic.c, kernel/watchdog.c"
+    matches:
+      - "[81234.112233] Kernel panic - not syncing: Fatal exception in interrupt"
+      - "The computer has rebooted from a bugcheck.  The bugcheck was: 0x00000124"
+    misses:
+      - "[81234.112233] Kernel panic - not syncing: Out of memory: system-wide panic_on_oom is enabled"
+
+  - id: hardware/host-memory-fault
+    keyword:
+      - "due to hardware memory corruption"
+      - "Uncorrected hardware memory error"
+      - "Machine Check Exception"
+    when: { warning: false }
+    role: fault
+    suggests: { hardware.host: likely }
+    because: the host's memory or processor reported an error that it could not correct
+    source: "linux: mm/memory-failure.c, arch/x86/kernel/cpu/mce/core.c"
+    matches:
+      - "[81234.1] Memory failure: 0x1b2c3d: Sending SIGBUS to python:8812 due to hardware memory corruption"
+      - "[81234.1] mce: [Hardware Error]: CPU 12: Machine Check Exception: 5 Bank 7: be00000000800400"
+    misses:
+      - "[81234.1] EDAC MC0: 1 CE memory read error on CPU_SrcID#0_MC#0_Chan#1_DIMM#0"

@@ -146,7 +146,7 @@ rules:
     matches:
       - "RuntimeError: unable to write to file </torch_91_2208_0>: No space left on device (28)"
     misses:
-      - "If you see \"unable to write to file </torch_...>\", raise --shm-size"
+      - 'If you see "unable to write to file </torch_...>", raise --shm-size'
 
   - id: host-memory/windows-shared-mapping
     keyword: Couldn't open shared file mapping

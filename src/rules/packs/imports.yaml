@@ -2,7 +2,7 @@
 rules:
   - id: imports/extension-not-built
     keyword: No module named
-    pattern: &extension-not-built-pattern No module named '?(?<module>(?:[\w.]{0,100}\.)?(?:_ext|_C|\w{1,60}_(?:cuda|ext|cpu|gpu|C|cpp|lib)|core_cc|MultiScaleDeformableAttention|DCNv\d|cpu_nms|gpu_nms|cython_\w{1,30}|helpers_cpp))(?:'|$)
+    pattern: &extension-not-built-pattern No module named '?(?<module>(?:[\w.]{0,100}\.)?(?:_ext|_C|\w{1,60}_(?:cuda|ext|cpu|gpu|C|cpp|lib)|core_cc|MultiScaleDeformableAttention|DCNv\d|cpu_nms|gpu_nms|cython_\w{1,30}|helpers_cpp|_mask|_?bbox|nms_\w{1,20}))(?:'|$)
     when: { raised: true }
     role: fault
     suggests: { env.extension-abi: likely, env.missing-package: possible, env.build-failure: possible }
@@ -196,3 +196,16 @@ rules:
     source: "cpython: Lib/importlib/_bootstrap.py"
     matches:
       - "ModuleNotFoundError: No module named 'torch._six'"
+
+  - id: imports/project-module-shadowed
+    keyword: "No module named"
+    pattern: 'No module named ''?(?<module>(?<package>utils?|models?|data|dataset|scripts?|src|lib|libs|core|tools|configs?|common|modules|networks?|nets|layers|losses|loss|train|trainer|options|misc|helpers?)\.[\w.]{1,200})'
+    unless: "_(?:cuda|ext|cpu|gpu|C)'|nms|cython"
+    when: { raised: true, noFrame: { zone: load } }
+    role: fault
+    suggests: { env.missing-package: likely, code.exception: possible }
+    overrides: imports/submodule-missing
+    because: Python found a {package} without {module}, so the project's own folder is not first on the path, or lacks the file
+    source: "cpython: Lib/importlib/_bootstrap.py"
+    matches:
+      - "ModuleNotFoundError: No module named 'utils.metrics'"

@@ -8,7 +8,8 @@ rules:
       - could not create a primitive
       - Internal Triton PTX codegen error
       - not currently implemented for the MPS
-    when: { raised: true }
+    unless: '\bprint\('
+    when: { warning: false }
     role: symptom
     suggests: { kernel.defect: likely, env.package-version: possible }
     because: the framework failed on a path of its own
@@ -110,7 +111,7 @@ rules:
 
   - id: kernels/native-check-failed
     keyword: "Check failed: "
-    pattern: '^Check failed: |\] Check failed: '
+    pattern: '^Check failed: |(?:\]|\.(?:cc|h):\d{1,6}:|You have likely discovered a bug in Ray.{0,200}) {1,3}Check failed: '
     unless: cudaSuccess|_STATUS_|CUDA_|[Mm]emory|thread|No such file
     when: { warning: false }
     role: symptom
@@ -121,6 +122,7 @@ rules:
     source: "tensorflow: tensorflow/core/util/gpu_launch_config.h"
     matches:
       - "F ./tensorflow/core/util/gpu_launch_config.h:129] Check failed: work_element_count > 0 (0 vs. 0)"
+      - "[2025-01-02 10:00:00,000 C 812 812] core_worker.cc:512:  Check failed: it != submissible_tasks_.end() Tried to complete a task that was not pending"
 
   - id: kernels/no-attention-kernel
     keyword: [No available kernel, No operator found for `memory_efficient, no kernel found to launch]
@@ -285,3 +287,24 @@ rules:
     source: https://github.com/triton-lang/triton/issues/3299
     matches:
       - "RuntimeError: Triton Error [CUDA]: invalid argument"
+
+  - id: kernels/mps-assertion
+    keyword: "failed assertion `"
+    pattern: "MPS|Metal|MTL"
+    unless: '2\*\*3[12]|INT_MAX'
+    role: symptom
+    suggests: { kernel.defect: likely, kernel.size-limit: possible, model.dtype-mismatch: possible }
+    because: Apple's Metal library aborted on one of its own checks
+    source: "Metal Performance Shaders: MPSNDArray.mm"
+    matches:
+      - "/AppleInternal/Library/MetalPerformanceShaders/MPSCore/Types/MPSNDArray.mm:124: failed assertion `[MPSNDArrayDescriptor sliceDimension:withSubrange:] error: subRange.start (9) is not less than length of dimension[0] (1)'"
+
+  - id: kernels/mps-array-too-large
+    keyword: "failed assertion `"
+    pattern: 'NDArray.{0,40}> (?:2\*\*3[12]|INT_MAX)'
+    role: fault
+    suggests: { kernel.size-limit: likely }
+    because: a tensor is larger than Apple's Metal library can address
+    source: "Metal Performance Shaders: MPSNDArray.mm"
+    matches:
+      - "MPSNDArray.mm:788: failed assertion `[MPSNDArray initWithDevice:descriptor:] Error: total bytes of NDArray > 2**32'"

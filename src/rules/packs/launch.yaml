@@ -272,3 +272,18 @@ rules:
     source: "gloo: gloo/transport/tcp/pair.cc"
     matches:
       - "RuntimeError: [gloo/transport/tcp/pair.cc:799] connect [127.0.1.1]:4040: Connection refused"
+
+  - id: launch/program-cannot-start
+    keyword:
+      - "was unable to launch the specified application"
+      - "was unable to find the specified executable"
+      - "error: execve(): "
+      - "can't find '__main__' module"
+    when: { warning: false }
+    role: fault
+    suggests: { distributed.launch: likely, data.missing-file: possible, system.permission: possible }
+    because: the launcher could not start the program that it was given
+    source: "ompi: orte/tools/orterun/help-orterun.txt; slurm: src/slurmd/slurmstepd/task.c"
+    matches:
+      - "mpirun was unable to launch the specified application as it could not find an executable:"
+      - "slurmstepd: error: execve(): train.sh: No such file or directory"

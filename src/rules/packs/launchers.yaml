@@ -142,7 +142,8 @@ rules:
       - death signal
       - Received SIGTERM
       - process received SIGTERM
-    pattern: 'got signal: (?:15|2|3)\b|Received (?:15|2|3|Signals\.SIG(?:TERM|INT|QUIT)) death|Received SIGTERM: 15|process received SIGTERM|after receiving SIGTERM'
+      - "closing signal SIGINT"
+    pattern: 'closing signal SIGINT|got signal: (?:15|2|3)\b|Received (?:15|2|3|Signals\.SIG(?:TERM|INT|QUIT)) death|Received SIGTERM: 15|process received SIGTERM|after receiving SIGTERM'
     role: cascade
     suggests:
       scheduler.interrupted: likely

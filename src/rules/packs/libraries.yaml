@@ -166,7 +166,7 @@ rules:
     matches:
       - "OMP: Error #15: Initializing libiomp5md.dll, but found libiomp5md.dll already initialized."
     misses:
-      - "If you see \"OMP: Error #15\", remove the second OpenMP runtime"
+      - 'If you see "OMP: Error #15", remove the second OpenMP runtime'
 
   - id: libraries/undefined-symbol
     keyword: undefined symbol
@@ -179,3 +179,28 @@ rules:
     source: "glibc: elf/dl-lookup.c"
     matches:
       - "ImportError: /e/torch/lib/libtorch_cuda.so: undefined symbol: ncclCommRegister"
+
+  - id: libraries/open-mp-aborted
+    keyword:
+      - "OMP: Error #"
+      - "libgomp: "
+    pattern: 'OMP: Error #(?!15\b|34\b|179\b)|libgomp: Out of memory'
+    when: { warning: false }
+    role: symptom
+    suggests: { env.library-conflict: likely, system.resource-limit: possible }
+    because: the OpenMP runtime aborted
+    source: "llvm-project: openmp/runtime/src/i18n/en_US.txt"
+    matches:
+      - "OMP: Error #13: Assertion failure at kmp_affinity.cpp(4755)."
+    misses:
+      - "OMP: Info #276: omp_set_nested routine deprecated, please use omp_set_max_active_levels instead."
+
+  - id: libraries/open-mp-has-no-shared-memory
+    keyword: "OMP: Error #179"
+    when: { warning: false }
+    role: fault
+    suggests: { memory.shared-memory: likely, system.permission: possible }
+    because: the OpenMP runtime could not make its file in /dev/shm
+    source: "llvm-project: openmp/runtime/src/kmp_runtime.cpp"
+    matches:
+      - "OMP: Error #179: Function Can't open SHM2 failed:"

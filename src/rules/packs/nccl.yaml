@@ -25,7 +25,7 @@ rules:
     matches:
       - "NCCL WARN Duplicate GPU detected : rank 1 and rank 0 both on CUDA device 1a000"
     misses:
-      - "If you see \"Duplicate GPU detected\", start one process for each GPU"
+      - 'If you see "Duplicate GPU detected", start one process for each GPU'
 
   - id: nccl/infiniband-event
     keyword: [Got non-fatal async event, Got async event, Got async error event]

@@ -295,3 +295,14 @@ rules:
     misses:
       - Loss is 0.0001, stopping training
       - Stopping training early as no improvement observed in last 100 epochs.
+
+  - id: non-finite/overflow-debugger-fired
+    keyword:
+      - "Detected inf/nan during batch_number"
+      - "inf/nan detected, aborting"
+    role: fault
+    suggests: { numeric.non-finite: likely }
+    because: Transformers' overflow debugger met a value that is not finite
+    source: "transformers: src/transformers/debug_utils.py"
+    matches:
+      - "Detected inf/nan during batch_number=12"

@@ -116,7 +116,7 @@ rules:
       - No such file or no access
       - Parent directory
       - System error
-    pattern: (?:NotFoundError|NOT_FOUND|Not found|lmdb\.Error).{0,400}No such file|unable to open file.{0,400}errno = 2\b|No such file or no access|Parent directory .{1,400} does not exist|Error opening .{1,400}System error
+    pattern: '(?:(?<!File)NotFoundError|NOT_FOUND|Not found|lmdb\.Error|IOError\(2,).{0,400}No such file|unable to open file.{0,400}errno = 2\b|No such file or no access|Parent directory .{1,400} does not exist|Error opening .{1,400}System error'
     unless: &native-open-failed-unless "['\\\\/](?:nvcc|ninja|ptxas|gcc|g\\+\\+|c\\+\\+|cc|cl|cmake|make|which|ldconfig|cuobjdump)(?:\\.exe)?'|/dev/shm|pymp-|torch_extensions|\\.triton|torchinductor|torchelastic|\\.(?:so|dll)\\b|Could not find module|'(?:git|ffmpeg|ffprobe|nvidia-smi|java|pdsh|mpirun)'"
     when: { raised: true }
     role: fault
@@ -157,6 +157,8 @@ rules:
       exception: ^(?!.*(?:Import|CalledProcess|Runtime))
       noFrame:
         - { path: subprocess\.py$, function: ^_execute_child }
+        - { source: '\bos\.(?:rename|replace|remove|unlink|rmdir)\(' }
+        - { function: "^_?rmtree" }
         - { mentions: multiprocessing/(?:connection|resource_sharer|synchronize)\.py }
     role: fault
     suggests: { data.missing-file: likely, config.invalid: possible }
@@ -197,3 +199,21 @@ rules:
     source: "cpython: Modules/main.c"
     matches:
       - "python3: can't open file '/home/a/train.py': [Errno 2] No such file or directory"
+
+  - id: paths/moved-by-another-process
+    keyword: "No such file or directory"
+    when:
+      exception: FileNotFoundError$
+      frame:
+        - { owner: library, source: '\b(?:os\.(?:rename|replace|remove|unlink|rmdir)|shutil\.rmtree)\(' }
+    role: symptom
+    suggests:
+      { kernel.defect: possible, system.storage-io: possible, data.missing-file: possible, code.exception: possible }
+    because: a file was gone when it was to be renamed or deleted, as when every rank does what one should
+    source: "transformers: src/transformers/trainer.py"
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/env/lib/python3.11/site-packages/transformers/trainer.py", line 12, in _save_checkpoint
+            os.rename(staging, final)
+        FileNotFoundError: [Errno 2] No such file or directory: 'out/tmp-checkpoint-8' -> 'out/checkpoint-8'

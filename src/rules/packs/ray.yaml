@@ -32,3 +32,22 @@ rules:
       - "ray.exceptions.OutOfMemoryError: Task was killed due to the node running low on memory."
     misses:
       - 0 Workers (tasks / actors) killed due to memory pressure (OOM), 2 Workers crashed due to other reasons
+
+  - id: ray/raylet-died
+    keyword:
+      - "Raylet is terminated"
+      - "The raylet exited immediately"
+      - "the local raylet has died"
+      - "local raylet failed"
+      - "Lost connection to GCS"
+      - "GCS may have been killed"
+    unless: "Termination is graceful"
+    role: symptom
+    suggests: { scheduler.node-failure: possible, memory.host-oom: possible, distributed.network: possible }
+    because: one of Ray's own processes died, and took the node's workers with it
+    source: "ray: python/ray/_private/process_watcher.py, src/ray/raylet/agent_manager.cc"
+    matches:
+      - "(raylet) Raylet is terminated. Termination is unexpected. Possible reasons include: (1) SIGKILL by the user or system OOM killer"
+      - "(raylet) [2025-01-02 10:00:00,000 E 812 840] (raylet) agent_manager.cc:83: The raylet exited immediately because one Ray agent failed, agent_name = dashboard_agent."
+    misses:
+      - "Raylet is terminated. Termination is graceful. It is probably terminated by ray stop."

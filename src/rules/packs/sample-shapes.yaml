@@ -67,7 +67,7 @@ rules:
     matches:
       - "RuntimeError: only batches of spatial targets supported (3D tensors) but got targets of size: : [2, 64, 64, 3]"
     misses:
-      - "If you see \"only batches of spatial targets supported\", save the masks with one channel"
+      - 'If you see "only batches of spatial targets supported", save the masks with one channel'
 
   - id: sample-shapes/ragged-samples
     keyword:

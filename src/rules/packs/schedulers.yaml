@@ -133,6 +133,7 @@ rules:
       - Preempted by pod
       - Preempted by a pod
       - PreemptionByScheduler
+      - "in response to imminent node shutdown"
     unless: '\be?grep\b|^\+{1,4} '
     role: fault
     suggests: { scheduler.interrupted: confirmed }
@@ -144,7 +145,7 @@ rules:
       - "slurmstepd: error: *** JOB 81234 ON node07 CANCELLED AT 2024-03-01T10:00:00 DUE TO PREEMPTION ***"
       - "TERM_OWNER: job killed by owner."
     misses:
-      - "+ grep -c \"DUE TO PREEMPTION\" slurm-81233.out"
+      - '+ grep -c "DUE TO PREEMPTION" slurm-81233.out'
 
   - id: schedulers/requeued
     keyword: [DUE TO JOB REQUEUE, this job is preempted]
@@ -209,14 +210,69 @@ rules:
       - "slurmstepd: error: *** JOB 81234 ON node07 CANCELLED AT 2024-03-01T10:00:00 DUE TO TIME LIMIT ***"
       - "=>> PBS: job killed: walltime 3612 exceeded limit 3600"
     misses:
-      - "+ grep -q \"DUE TO TIME LIMIT\" slurm-81233.out"
+      - '+ grep -q "DUE TO TIME LIMIT" slurm-81233.out'
 
   - id: schedulers/container-not-started
-    keyword: ["OCI runtime create failed", "failed to create containerd task"]
-    when: { warning: false }
+    keyword:
+      [
+        "OCI runtime create failed",
+        "failed to create containerd task",
+        "OCI runtime start failed",
+        "ImagePullBackOff",
+        "ErrImagePull",
+        "CreateContainerConfigError",
+        "CreateContainerError",
+        "RunContainerError",
+        "Failed to pull image",
+        "Failed to create pod sandbox",
+        "pull access denied for",
+        "pyxis: couldn't start container",
+        "pyxis: failed to import docker image",
+        "container creation failed",
+        "nvidia-container-cli: initialization error",
+        "nvidia-container-cli: mount error",
+        "docker: Error response from daemon",
+      ]
+    unless: 'could not select device driver|unsatisfied condition: cuda|[Ii]f you (?:see|get)|\bgrep\b'
     role: fault
     suggests: { system.container: likely }
     because: the container's runtime could not start it
     source: "containerd: cmd/containerd-shim-runc-v2/process/init.go"
     matches:
       - 'docker: Error response from daemon: OCI runtime create failed: exec: "trainn": executable file not found in $PATH'
+      - "  Warning  Failed  12s (x3 over 58s)  kubelet  Error: ImagePullBackOff"
+      - "slurmstepd: error: pyxis: couldn't start container"
+
+  - id: schedulers/pod-evicted
+    keyword:
+      - "Evicted"
+      - "EvictionByEvictionAPI"
+      - "TaintManagerEviction"
+      - "The node had condition: ["
+    pattern: '[Rr]eason"?: {0,20}"?(?:Evicted|EvictionBy|TaintManager)|\d/\d {1,12}Evicted|Warning {1,12}Evicted|node had condition'
+    unless: "low on resource"
+    role: symptom
+    suggests: { system.container: likely, scheduler.interrupted: possible }
+    because: Kubernetes evicted the pod
+    source: "kubernetes: pkg/kubelet/eviction/helpers.go"
+    matches:
+      - "Reason:  Evicted"
+      - "trainer-0   0/1   Evicted   0   3h"
+    misses:
+      - "cache: Evicted 12 blocks"
+
+  - id: schedulers/controller-unreachable
+    keyword:
+      - "Munge encode failed"
+      - "Unable to contact slurm controller"
+      - "Could not establish a configuration source"
+      - "srun: command not found"
+      - "sbatch: command not found"
+      - "srun: not found"
+    when: { warning: false }
+    role: fault
+    suggests: { distributed.launch: likely, config.invalid: possible }
+    because: the job was started through Slurm, which does not work on this machine
+    source: "slurm: src/plugins/auth/munge/auth_munge.c, src/common/read_config.c"
+    matches:
+      - "launch.sh: line 9: srun: command not found"

@@ -194,3 +194,29 @@ rules:
     source: "Megatron-LM: megatron/core/utils.py"
     matches:
       - "AssertionError: global batch size (12) is not divisible by micro batch size (4) times data parallel size (2)"
+
+  - id: settings/monitored-metric-missing
+    keyword: "KeyError"
+    pattern: 'KeyError: [''"]{1,2}(?:Failed to format this callback filepath.{0,300}?'')?(?<metric>(?:val|eval)_(?:loss|acc\w{0,8}|f1|\w{1,20}_(?:loss|acc\w{0,8})))'''
+    when: { raised: true }
+    role: symptom
+    suggests: { config.invalid: likely, code.exception: possible }
+    because: a callback or the script asks for the metric {metric}, which this run does not log
+    source: "keras: keras/src/callbacks/model_checkpoint.py"
+    matches:
+      - "KeyError: 'val_accuracy'"
+
+  - id: settings/nothing-is-trained
+    keyword: "empty sequence"
+    when: { raised: true, lastFrame: { path: "deepspeed/runtime/|/optim/" } }
+    role: fault
+    suggests: { config.invalid: likely, code.exception: possible }
+    overrides: empty-data/empty-tensor-reduced
+    because: the optimizer has no parameters to train
+    source: "DeepSpeed: deepspeed/runtime/zero/stage3.py"
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/env/lib/python3.11/site-packages/deepspeed/runtime/zero/stage3.py", line 12, in initialize_optimizer_states
+            largest = max(sizes)
+        ValueError: max() arg is an empty sequence

@@ -71,7 +71,6 @@ rules:
 
   - id: shapes/layer-refuses-shape
     keyword:
-      - "'weight' must be 2-D"
       - number of dims don't match in permute
       - selected index k out of range
       - Given normalized_shape=

@@ -97,7 +97,14 @@ rules:
 
   # Desktop programs and daemons are killed too, and are no part of a job.
   - id: signals/kernel-oom-record
-    keyword: ["Out of memory: Kill", Memory cgroup out of memory, invoked oom-killer, oom-kill:constraint]
+    keyword:
+      [
+        "Out of memory: Kill",
+        Memory cgroup out of memory,
+        invoked oom-killer,
+        oom-kill:constraint,
+        "not syncing: Out of memory",
+      ]
     unless: (?:\(|task=)(?:chrom|firefox|code|node|java|Xorg|gnome|mysqld|postgres|systemd)
     role: fault
     suggests: { memory.host-oom: confirmed }

@@ -97,6 +97,10 @@ rules:
       - PermissionDeniedError
       - Access is denied
       - attempt to write a readonly database
+      - "kind: PermissionDenied"
+      - "(os error 5)"
+      - "(os error 32)"
+      - "os error 1224"
     unless: No such file|No space|quota|NCCL|CUDA|[Ss]ocket
     when: { raised: true }
     role: fault
@@ -278,4 +282,4 @@ rules:
     matches:
       - "OSError: [Errno 24] Too many open files"
     misses:
-      - "Raised the limit to 65535, to avoid \"Too many open files\""
+      - 'Raised the limit to 65535, to avoid "Too many open files"'

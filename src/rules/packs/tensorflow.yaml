@@ -159,7 +159,7 @@ rules:
     matches:
       - "(1) INVALID_ARGUMENT:  Cannot batch tensors with different shapes in component 0."
     misses:
-      - "If you see \"Cannot batch tensors with different shapes\", use padded_batch"
+      - 'If you see "Cannot batch tensors with different shapes", use padded_batch'
 
   - id: tensorflow/image-undecodable
     keyword:
@@ -260,3 +260,30 @@ rules:
     source: "jax: jax/_src/errors.py"
     matches:
       - "jax.errors.TracerArrayConversionError: The numpy.ndarray conversion method __array__() was called on traced array with shape bfloat16[1]."
+
+  - id: tensorflow/graph-misused
+    keyword:
+      - "Attempting to use uninitialized value"
+      - "You must feed a value for placeholder"
+      - "is not an element of this graph"
+      - "must be from the same graph"
+      - "already exists, disallowed"
+      - "Attempted to use a closed Session"
+      - "Fetch argument"
+      - "only supports singleton tf.Variables"
+      - "tried to create variables on non-first call"
+      - "You must compile"
+      - "Cannot interpret feed_dict key"
+      - "is out of scope and cannot be used"
+      - "ScopeParamNotFoundError"
+      - "InvalidRngError"
+      - "AssignSubModuleError"
+      - "Non-hashable static arguments"
+      - "Array has been deleted"
+    when: { raised: true }
+    role: fault
+    suggests: { code.exception: likely, env.package-version: possible }
+    because: the code uses the framework's graph or variables in a way that it does not allow
+    source: "tensorflow: tensorflow/python/client/session.py"
+    matches:
+      - "FailedPreconditionError: Attempting to use uninitialized value conv1/bias"

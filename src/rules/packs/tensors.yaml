@@ -225,4 +225,4 @@ rules:
     matches:
       - "ValueError: Attempting to unscale FP16 gradients."
     misses:
-      - "If you get \"Attempting to unscale FP16 gradients\", keep the trained weights in float32"
+      - 'If you get "Attempting to unscale FP16 gradients", keep the trained weights in float32'

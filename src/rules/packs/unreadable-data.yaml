@@ -254,3 +254,16 @@ rules:
     source: "cpython: Objects/exceptions.c"
     matches:
       - "UnicodeDecodeError: 'gbk' codec can't decode byte 0xad in position 9: illegal multibyte sequence"
+
+  - id: unreadable-data/darknet-image-unreadable
+    keyword:
+      - "Cannot load image"
+      - "Error in load_data_detection"
+      - "Can't open label file"
+    role: clue
+    suggests: { data.missing-file: likely, data.corrupt-file: possible }
+    preventsTraining: true
+    because: Darknet could not read an image or its label
+    source: "darknet: src/image.c, src/data.c"
+    matches:
+      - 'Cannot load image "data/obj/0012.jpg"'

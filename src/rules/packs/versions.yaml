@@ -63,6 +63,29 @@ rules:
       - Could not interpret optimizer identifier
       - is not supported on Python 3
       - not yet supported for torch.compile
+      - "must end in `.keras`"
+      - "must end in `.weights.h5`"
+      - "Keras 3 only supports"
+      - "is deprecated in the new Keras optimizer"
+      - "Argument(s) not recognized"
+      - "is not available when using TensorFlow 2"
+      - "is not supported when eager execution is enabled"
+      - "Only input tensors may be passed as positional"
+      - "was created by an older version of PyG"
+      - "must inherit from the gymnasium"
+      - "DeprecatedEnv"
+      - "future feature annotations is not defined"
+      - "'DataFrame' object has no attribute 'append'"
+      - "'DataFrame' object has no attribute 'ix'"
+      - "object has no attribute 'as_matrix'"
+      - "doesn't follow PyTorch's LRScheduler API"
+      - "must be a `LightningModule` or"
+      - "Feature type 'List' not found"
+      - "must be called with a dataclass type or instance"
+      - "infer_schema(func)"
+      - "only supports <class 'gym"
+      - "only supports (<class 'gym"
+      - "Generator' object has no attribute 'rand"
     when: { raised: true }
     role: fault
     suggests: { env.package-version: likely, code.exception: possible }
@@ -188,3 +211,76 @@ rules:
     source: "torchvision: torchvision/extension.py"
     matches:
       - "RuntimeError: operator torchvision::nms does not exist"
+
+  - id: versions/returns-changed
+    keyword: "values to unpack"
+    unless: 'got 0\)'
+    when:
+      raised: true
+      lastFrame:
+        - source: 'envs?\.(?:step|reset)\(|findContours|[Rr]asteri[sz]|unpad_input|self\.self_attn\(|legacy_cache|past_key_value|_flash_attn'
+        - path: gaussian_renderer/|/gym(?:nasium)?/(?:wrappers/|core\.py|utils/)|/vec_env/
+    role: fault
+    suggests: { env.package-version: likely, env.extension-abi: possible, code.exception: possible }
+    because: a call returns another number of values than the code takes, as its library did in another release
+    source: "gym: gym/core.py; opencv: modules/imgproc/src/contours.cpp"
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "train.py", line 12, in main
+            obs, reward, done, info = env.step(action)
+        ValueError: too many values to unpack (expected 4)
+
+  - id: versions/syntax-of-another-python
+    keyword: "SyntaxError"
+    unless: "never closed|unterminated|unmatched|EOL while|forgot a comma"
+    when:
+      exception: ^SyntaxError$
+      lastFrame:
+        source: '\bf["''].{0,200}\{|^print [^(]|\basync ?=|:= |^match \w{1,40}:|\) ?-> ?\w|^except \w{1,40}, \w|from __future__ import annotations|\(\*\w{1,40}, \*?\w'
+    role: fault
+    suggests: { env.package-version: likely, code.exception: possible }
+    because: the line is written for another release of Python
+    source: "cpython: Doc/whatsnew"
+    matches:
+      - |-
+        File "train.py", line 9
+          print(f"epoch {epoch}")
+                               ^
+        SyntaxError: invalid syntax
+
+  - id: versions/python-two-code
+    keyword:
+      - "is not defined"
+      - "has no attribute"
+      - "object"
+    pattern: 'name ''(?:xrange|unicode|basestring|raw_input|long|reduce|reload|execfile)'' is not|has no attribute ''(?:iteritems|itervalues|iterkeys|has_key)''|''(?:dict_keys|dict_values|odict_\w{1,6}|map|zip|filter|range)'' object (?:is not subscriptable|does not support)|object of type ''(?:map|zip|filter)'' has no len'
+    when: { raised: true }
+    role: symptom
+    suggests: { env.package-version: likely, code.exception: possible }
+    because: the code is written for Python 2
+    source: "cpython: Doc/whatsnew/3.0.rst"
+    matches:
+      - "NameError: name 'xrange' is not defined"
+
+  - id: versions/project-lacks-name
+    keyword: "cannot import name"
+    pattern: 'cannot import name ''?(?<name>\w{1,100})'
+    unless: '-packages|unknown location|name ''?(?:_C|_ext|\w{1,60}_(?:cuda|ext|cpu))\b'
+    when:
+      raised: true
+      lastFrame:
+        {
+          owner: user,
+          source: '^from (?:\.|(?:utils?|models?|data|dataset|scripts?|src|lib|libs|core|tools|configs?|common|modules|networks?|nets|layers|losses|loss|train|trainer|options|misc|helpers?)[. ])',
+        }
+    role: fault
+    suggests: { code.exception: likely, env.package-version: possible }
+    because: the project's own module does not define {name}
+    source: "cpython: Python/ceval.c"
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/work/app/models/net.py", line 12, in <module>
+            from .blocks import Stem
+        ImportError: cannot import name 'Stem' from 'models.blocks' (/work/app/models/blocks.py)

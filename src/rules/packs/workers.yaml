@@ -124,7 +124,7 @@ rules:
     matches:
       - "RuntimeError: Cannot re-initialize CUDA in forked subprocess."
     misses:
-      - "If you see \"Cannot re-initialize CUDA in forked subprocess\", use the spawn start method"
+      - 'If you see "Cannot re-initialize CUDA in forked subprocess", use the spawn start method'
 
   - id: workers/loader-timed-out
     keyword: DataLoader timed out after
@@ -245,3 +245,17 @@ rules:
     matches:
       - "ValueError: bad value(s) in fds_to_keep"
       - "AssertionError: daemonic processes are not allowed to have children"
+
+  - id: workers/semaphore-gone
+    keyword: "FileNotFoundError"
+    when: { raised: true, lastFrame: { path: multiprocessing/synchronize\.py$ } }
+    role: fault
+    suggests: { process.multiprocessing: likely, memory.shared-memory: possible }
+    because: a lock that the parent made was gone before its worker could open it
+    source: "cpython: Lib/multiprocessing/synchronize.py"
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/usr/lib/python3.11/multiprocessing/synchronize.py", line 12, in __setstate__
+            self._semlock = _multiprocessing.SemLock._rebuild(*state)
+        FileNotFoundError: [Errno 2] No such file or directory

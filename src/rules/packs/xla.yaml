@@ -73,3 +73,30 @@ rules:
     matches:
       - asm_compiler.cc:93] You are using ptxas 8.x, but TF requires ptxas 9.x
       - "ptxas fatal : Unsupported .version 7.8"
+
+  - id: xla/tpu-halted
+    keyword:
+      - "halted unexpectedly"
+      - "Accelerator device halted prematurely"
+    pattern: "(?:[Cc]ore|[Pp]rogram|continuator has|continuator) halted|device halted"
+    when: { warning: false }
+    role: symptom
+    suggests: { kernel.defect: possible, hardware.gpu: possible, distributed.desync: possible }
+    because: a TPU core halted on a check of its own
+    source: "libtpu"
+    matches:
+      - "F0102 10:00:00.000000 812 tpu_driver.cc:140] Core halted unexpectedly: INTERNAL: Accelerator device halted prematurely, perhaps due to an on-device check-failure."
+
+  - id: xla/constant-does-not-fit
+    keyword:
+      - "bytes for new constant"
+      - "Failed to allocate memory for new constant"
+      - "failed to allocate"
+    pattern: "for new constant|(?:Xla|Jax)RuntimeError.{0,200}failed to allocate"
+    when: { raised: true }
+    role: fault
+    suggests: { memory.gpu-oom: likely }
+    because: XLA could not get device memory
+    source: "xla: xla/stream_executor/cuda/cuda_executor.cc"
+    matches:
+      - "jaxlib.xla_extension.XlaRuntimeError: INTERNAL: Failed to allocate 4096000 bytes for new constant"
