@@ -76,6 +76,7 @@ async function planConfig(path: string, options: PlanOptions): Promise<Planned> 
   try {
     const config = await loadConfig(path, options);
     const review = await reviewConfig(config, { readsFiles: true, maxLength: options.maxLength });
+    if (review.foreign) throw new InputError(`${config.file}: ${review.foreign}`);
     const quoting = redactData({ findings: review.findings, hazards: review.hazards }, redactorOfConfigs(config));
     return { ...review, ...quoting, resumption: await readerOf(config).resumption?.(config) };
   } catch (error) {

@@ -20,7 +20,6 @@ export interface ConfigSupport {
   load(file: string, options: readonly string[]): Promise<Omit<Config, "format">>;
   /** Logs are cut, pasted and interleaved, so this never throws: what cannot be read is unknown. */
   readDump?(dump: DumpedConfig): Promise<Dict>;
-  /** Throws InputError if the file turns out to be another program's. */
   review(config: Config, options: ReviewOptions): Promise<Review>;
   resumption?(config: Config): Promise<Resumption>;
   palette?(config: Config): Promise<Palette>;

@@ -17,6 +17,8 @@ export interface Review {
   findings: Finding[];
   hazards: Hazard[];
   specs: DatasetSpec[];
+  /** Why the file is no config that firstfault knows. `check` refuses such a file; a diagnosis goes on without it. */
+  foreign?: string;
 }
 
 export interface ReviewOptions {
@@ -72,6 +74,11 @@ export function problem({ rule, severity, cause = "config.invalid", message, at,
 export function notChecked(what: string, why: string, at: ConfigNode): Finding {
   const message = `${what} was not checked: ${why}`;
   return { rule: NOT_CHECKED, severity: "note", cause: null, message, count: 1, examples: [at.origin], fix: [] };
+}
+
+export function foreignConfig(reason: string, root: ConfigNode): Review {
+  const foreign = `is no config that firstfault knows: ${reason}`;
+  return { ...combined([{ findings: [notChecked("the data", `${root.origin.file} ${foreign}`, root)] }]), foreign };
 }
 
 /** A path on this machine, rather than a URL or a scheme such as open-mmlab://. */

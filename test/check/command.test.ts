@@ -85,6 +85,13 @@ test.each([
   expect([status, stdout, stderr]).toEqual([2, "", expect.stringContaining(reason)]);
 });
 
+test("a script given as the config costs diagnose nothing", () => {
+  const log = "Traceback (most recent call last):\n  File \"train.py\", line 2, in <module>\nKeyError: 'a'\n";
+  const cwd = folderWith({ "train.py": "lr = 0.1\n", "train.log": log });
+  const { status, json } = firstfault(["diagnose", "train.log", "--config", "train.py", "--json"], { cwd });
+  expect([status, json().outcome]).toEqual([1, "failed"]);
+});
+
 test("COCO's lists are found behind a long preamble, and a file that is cut before them is a finding", async () => {
   const text = JSON.stringify({ info: { description: "a".repeat(100_000) }, images: [{ id: 1 }] });
   const cwd = folderWith({ "long.json": text, "cut.json": text.slice(0, 90_000) });

@@ -5,8 +5,7 @@ import type { Config } from "../../config/config.js";
 import type { ConfigNode } from "../../config/node.js";
 import { namesIn } from "../../config/packages.js";
 import type { LanguageModelSpec } from "../../dataset/spec.js";
-import { InputError } from "../../errors.js";
-import { combined, notChecked, problem, type Review, type ReviewOptions, settingOf } from "../review.js";
+import { combined, foreignConfig, notChecked, problem, type Review, type ReviewOptions, settingOf } from "../review.js";
 
 // These number their positions from the padding id plus one, which leaves two rows of the table unused.
 const RESERVES_POSITIONS = /^(?:roberta|xlm-roberta|xlm-roberta-xl|camembert|longformer|mpnet|data2vec-text|ibert)$/;
@@ -42,7 +41,7 @@ function paddingFindings(text: ConfigNode): Finding[] {
 
 export function reviewHuggingFace({ root, file }: Config, { maxLength }: ReviewOptions): Review {
   if (["model_type", "architectures", "vocab_size"].every((key) => root.get(key).isAbsent)) {
-    throw new InputError(`${file}: is no config that firstfault knows: it has no "model_type"`);
+    return foreignConfig('it has no "model_type"', root);
   }
   const folder = dirname(file);
   const text = root.get("text_config.vocab_size").isAbsent ? root : root.get("text_config");

@@ -5,9 +5,8 @@ import type { ConfigNode } from "../../config/node.js";
 import { joinPath } from "../../config/source.js";
 import { binaryIfOne } from "../../dataset/masks/labels.js";
 import type { MaskSpec, Setting } from "../../dataset/spec.js";
-import { InputError } from "../../errors.js";
 import { listed } from "../../text/words.js";
-import { combined, notChecked, problem, type Review, type ReviewOptions, settingOf } from "../review.js";
+import { combined, foreignConfig, notChecked, problem, type Review, type ReviewOptions, settingOf } from "../review.js";
 
 const REQUIRED = ["batch_size", "iters", "train_dataset", "optimizer", "lr_scheduler", "loss", "model"];
 const IGNORE_INDEX = 255;
@@ -200,12 +199,10 @@ function splitReview(root: ConfigNode, role: "train" | "val"): Partial<Review> {
   return { specs: [spec] };
 }
 
-export function reviewPaddleSeg({ root, file }: Config, { readsFiles }: ReviewOptions): Review {
+export function reviewPaddleSeg({ root }: Config, { readsFiles }: ReviewOptions): Review {
   const components = [...REQUIRED, "val_dataset"].map((key) => root.get(key));
   if (readsFiles && root.get("iters").isAbsent && !components.some((node) => node.type !== undefined)) {
-    throw new InputError(
-      `${file}: is no config that firstfault knows: it names no model, dataset or optimizer by type`,
-    );
+    return foreignConfig("it names no model, dataset or optimizer by type", root);
   }
   const findings = [
     ...(readsFiles ? requiredFindings(root) : []),

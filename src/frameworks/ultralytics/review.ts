@@ -11,7 +11,7 @@ import { parseYaml } from "../../config/yaml.js";
 import type { Setting, YoloSpec } from "../../dataset/spec.js";
 import { InputError } from "../../errors.js";
 import { listed } from "../../text/words.js";
-import { combined, notChecked, problem, type Review, settingOf } from "../review.js";
+import { combined, foreignConfig, notChecked, problem, type Review, settingOf } from "../review.js";
 
 /** The `datasets_dir` of Ultralytics' settings, or its default. */
 function datasetsFolder(): string {
@@ -142,9 +142,7 @@ export function reviewUltralytics(config: Config): Review {
           node.text() !== undefined && !/\.(?:[ct]sv|jsonl?|parquet|arrow|pkl|np[yz]|h5|bin)$/i.test(node.text() ?? ""),
       );
   if (!isPath("train") && !isPath("val") && root.get("names").isAbsent) {
-    throw new InputError(
-      `${config.file}: is no config that firstfault knows: it names no train or val images, and no classes`,
-    );
+    return foreignConfig("it names no train or val images, and no classes", root);
   }
   const findings = keyFindings(root);
   const layoutKey = ["masks_dir", "depth_scale"].map((key) => root.get(key)).find((node) => !node.isUnset);

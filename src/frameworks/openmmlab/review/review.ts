@@ -1,7 +1,6 @@
 import type { Config } from "../../../config/config.js";
 import type { ConfigNode } from "../../../config/node.js";
-import { InputError } from "../../../errors.js";
-import { combined, notChecked, type Review, type ReviewOptions } from "../../review.js";
+import { combined, foreignConfig, notChecked, type Review, type ReviewOptions } from "../../review.js";
 import { type SplitDataset, splitDatasets, type Task, taskOf } from "../config/splits.js";
 import { reviewDetection } from "./detection.js";
 import { missingFileFindings } from "./paths.js";
@@ -32,7 +31,7 @@ function isOpenMMLab(root: ConfigNode): boolean {
 
 export async function reviewOpenMMLab(config: Config, options: ReviewOptions): Promise<Review> {
   if (options.readsFiles && !isOpenMMLab(config.root)) {
-    throw new InputError(`${config.file}: is no config that firstfault knows: it sets no model, data or schedule`);
+    return foreignConfig("it sets no model, data or schedule", config.root);
   }
   const splits = splitDatasets(config.root);
   const task = taskOf(config.root, splits);
