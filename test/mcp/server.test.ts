@@ -55,7 +55,10 @@ test("the four tools are read-only, and answer as the commands do", async () => 
 
 test("no answer or error holds a secret, a name or a sample", async () => {
   const { call } = await connected(
-    folderWith({ "train.log": privateLog(), "a.py": `import v\napi_key = v.get('${SECRETS[0]}')` }),
+    folderWith({
+      "train.log": privateLog(),
+      "a.py": `import v\napi_key = v.get('${SECRETS[0]}')\nmodel = dict(type='Net')`,
+    }),
   );
   const answers = [
     await call("diagnose", { paths: ["train.log"] }),
