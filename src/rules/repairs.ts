@@ -2,13 +2,20 @@
 import type { Rule } from "./schema.js";
 
 const SHORTEST_STUB = 8;
+const OPENS_A_SENTENCE = /^[A-Z]\S{0,40}(?: \S{1,40}){2}/;
 
 /** Consoles wrap a message, between words or within one. */
 function rejoined(message: string): string[] {
   return message.includes("\n") ? [" ", ""].map((joint) => message.replace(/ ?\n/g, joint)) : [];
 }
 
-/** A paste may end in the middle of a keyword. One that ends between two words may be another, whole message. */
+/** A few letters of one word could open anything, and whole words from within a sentence may end another message. */
+function isCutShort(stub: string, keyword: string): boolean {
+  if (!keyword.startsWith(stub) || /^[a-z]+$/.test(stub)) return false;
+  return /^[a-z]{2}/i.test(keyword.slice(stub.length - 1)) || OPENS_A_SENTENCE.test(stub);
+}
+
+/** A paste may end in the middle of a keyword. */
 function completed(message: string, rules: readonly Rule[]): string[] {
   const ending = message.slice(-SHORTEST_STUB);
   const endings = rules
@@ -17,8 +24,7 @@ function completed(message: string, rules: readonly Rule[]): string[] {
     .flatMap((keyword) => {
       const start = message.lastIndexOf(keyword.slice(0, SHORTEST_STUB));
       const stub = message.slice(Math.max(start, 0));
-      const endsMidWord = start >= 0 && keyword.startsWith(stub) && /^[a-z]{2}/i.test(keyword.slice(stub.length - 1));
-      return endsMidWord ? message.slice(0, start) + keyword : [];
+      return start >= 0 && isCutShort(stub, keyword) ? message.slice(0, start) + keyword : [];
     });
   // "CUDA err" is "CUDA error", and says nothing of which error.
   return endings.filter((each) => !endings.some((other) => other !== each && each.startsWith(other)));

@@ -41,8 +41,8 @@ describe.each(RULES.map((rule) => [rule.id, rule]))("%s", (id, rule) => {
 
 const idsOf = (rules) => rules.map(({ id }) => id);
 
-test("every rule for a message has a sample, and says where its wording comes from", () => {
-  expect(idsOf(RULES.filter(({ role, matches, source }) => role !== "hint" && !(matches && source)))).toEqual([]);
+test("every rule has a sample, and one for a message says where its wording comes from", () => {
+  expect(idsOf(RULES.filter(({ role, matches, source }) => !matches || (role !== "hint" && !source)))).toEqual([]);
 });
 
 test("every cause has a rule that names it first", () => {

@@ -101,7 +101,10 @@ rules:
       - "OSError: We couldn't connect to the hub to load this file, couldn't find it in the cached files"
 
   - id: huggingface/quantized-model-does-not-fit
-    keyword: Some modules are dispatched on the CPU or the disk
+    keyword:
+      - Some modules are dispatched on the CPU or the disk
+      - "offload the whole model to the disk"
+      - "We need an `offload_dir`"
     role: fault
     suggests: { memory.gpu-oom: likely, config.invalid: possible }
     because: the quantized model does not fit in the GPU memory that is free
@@ -299,3 +302,27 @@ rules:
     source: "tokenizers: bindings/python/src/tokenizer.rs"
     matches:
       - "TypeError: TextEncodeInput must be Union[TextInputSequence, Tuple[InputSequence, InputSequence]]"
+
+  - id: huggingface/model-type-not-listed
+    keyword: "KeyError"
+    pattern: '^KeyError: ''(?<model>(?:llama|mllama|mistral|mixtral|gemma|qwen|phi|llava|deepseek|gpt_neox|gpt_oss|olmo)[\w-]{0,16})'''
+    when: { raised: true, noFrame: { owner: [user, library] } }
+    role: symptom
+    suggests: { env.package-version: likely, config.invalid: possible }
+    because: "{model} is a kind of model that the installed Transformers may not know yet"
+    source: "transformers: src/transformers/models/auto/configuration_auto.py"
+    matches:
+      - "KeyError: 'qwen2'"
+
+  - id: huggingface/weights-cannot-be-saved
+    keyword:
+      - "Some tensors share memory"
+      - "save a non contiguous tensor"
+      - "contained shared tensors"
+    when: { raised: true }
+    role: fault
+    suggests: { config.invalid: likely, code.exception: possible, env.package-version: possible }
+    because: safetensors cannot store tensors that share memory or are not contiguous
+    source: "safetensors: bindings/python/py_src/safetensors/torch.py"
+    matches:
+      - "RuntimeError: Some tensors share memory, this will lead to duplicate memory on disk"

@@ -70,6 +70,9 @@ rules:
       - While copying the parameter named
       - Cannot load model parameters from checkpoint
       - '" in state_dict'
+      - "but the saved weight has shape"
+      - "from checkpoint reader"
+      - "weight(s), but the saved weights have"
     unless: '__mp_main__|\(built-in\)|Failed to allocate'
     when: { raised: true }
     role: fault
@@ -196,7 +199,15 @@ rules:
       - "WARNING: skipping old.safetensors: Error while deserializing header: HeaderTooLarge"
 
   - id: checkpoints/saved-tensors-unreadable
-    keyword: [Read less bytes than requested, Read fewer bytes than requested, Deserialize to tensor failed]
+    keyword:
+      [
+        Read less bytes than requested,
+        Read fewer bytes than requested,
+        Deserialize to tensor failed,
+        "A load persistent id instruction",
+        "could not parse ModelProto",
+        "DecodeError: Error parsing message",
+      ]
     when: { raised: true }
     role: symptom
     suggests: { checkpoint.corrupt: likely, data.corrupt-file: possible }

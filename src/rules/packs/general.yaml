@@ -3,8 +3,8 @@
 shared:
   - &refusal "(?:Value|Assertion|NotImplemented|Argument|Usage|Configuration|Config|Validation)(?:Error|Exception)$|^Exception$"
   - &lookup "(?:Key|Index|Attribute|Type)Error$"
-  - &shapes '\b(?:[Ss]hapes?|[Ss]izes?|[Dd]im(?:s|ensions?|ensional)?|ndim|channels?|broadcast\w*|\d-?[Dd]|axes|axis)\b|too many indices'
-  - &not-about-shapes "(?i)(?:batch|world|vocab|group|parallel|chunk|buffer|file|eval)[ _]?size|has no attribute|keyword argument|positional argument|not defined|^KeyError|^UnboundLocal|invalid combination|Device ?Mesh"
+  - &shapes '\b(?:[Ss]hapes?|[Ss]izes?|[Dd]im(?:s|ensions?|ensional)?|ndim|channels?|broadcast\w*|\d-?[Dd]|axes|axis)\b|too many indices|\b(?:height|width) \(\d'
+  - &not-about-shapes "(?i)(?:batch|world|vocab|group|parallel|chunk|buffer|file|eval)[ _]?size|has no attribute|keyword argument|positional argument|not defined|^KeyError|^UnboundLocal|invalid combination|Device ?Mesh|changed size during|iteration over"
   - &cut '^\(cut off\)$'
 
 rules:
@@ -14,9 +14,14 @@ rules:
     role: hint
     weights: { code.exception: 4, config.invalid: 2, env.package-version: 1 }
     because: an ordinary exception was raised in your own code
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/w/train.py", line 9, in main
+        TypeError: 'int' object is not iterable
 
   - id: general/slip
-    pattern: 'values? to unpack|cannot unpack|object (?:is not (?:callable|iterable|subscriptable)|does not support|cannot be interpreted)|unsupported operand|can only concatenate|can''t multiply sequence|indices must be|unhashable type|has no len\(|not all arguments converted|format (?:string|code|specifier)|is not JSON serializable|can''t set attribute|bytes-like object|I/O operation on closed|changed size during|mutated during|is not in list|before Module\.__init__|invalid combination of arguments|must be Tensor, not|incompatible function arguments|expected Tensor as element|EOF when reading a line|''(?:list|tuple|dict|str|int|float|bool|set|bytes|function|module|method|generator|builtin_function_or_method|numpy\.\w{1,10}|Tensor|DataLoader|(?:Distributed)?DataParallel|Sequential|Subset)'' object has no attribute'
+    pattern: 'values? to unpack|cannot unpack|object (?:is not (?:callable|iterable|subscriptable)|does not support|cannot be interpreted)|unsupported operand|can only concatenate|can''t multiply sequence|indices must be|unhashable type|has no len\(|not all arguments converted|format (?:string|code|specifier)|is not JSON serializable|can''t set attribute|bytes-like object|I/O operation on closed|changed size during|mutated during|is not in list|before Module\.__init__|invalid combination of arguments|must be Tensor, not|incompatible function arguments|expected Tensor as element|EOF when reading a line|''(?:list|tuple|dict|str|int|float|bool|set|bytes|function|module|method|generator|builtin_function_or_method|numpy\.\w{1,10}|Tensor|DataLoader|(?:Distributed)?DataParallel|Sequential|Subset)'' object has no attribute|should be (?:PIL|Tensor|a torch|ndarray)|cannot assign .{1,60} as (?:parameter|child|buffer)|missing the required "forward"|iteration over a 0-d|Boolean value of Tensor|generator raised StopIteration|main thread is not in main loop|setting an array element|are valid indices|can be converted to an index'
     role: hint
     weights: { code.exception: 2.5 }
     because: the code uses a value as something that it is not
@@ -35,12 +40,19 @@ rules:
     when: { exception: *lookup, noFrame: { owner: [user, library] } }
     role: hint
     weights: { code.exception: 2.5, config.invalid: 2, env.package-version: 1.5 }
+    matches:
+      - "KeyError: 3"
 
   - id: general/library-stumbled
     when: { exception: *lookup, owner: library }
     role: hint
     weights: { env.package-version: 3, config.invalid: 2.5, code.exception: 2 }
     because: an installed package met an object that it did not expect
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/e/site-packages/tensorboard/compat/proto/a.py", line 9, in <module>
+        TypeError: bases must be types
 
   - id: general/refusal
     unless: "values? to unpack|could not convert string|invalid literal for|is not in list|math domain|I/O operation on closed"
@@ -48,22 +60,39 @@ rules:
     role: hint
     weights: { config.invalid: 3, code.exception: 1.5, env.package-version: 1 }
     because: the program checked what it was given, and refused it
+    matches:
+      - "allennlp.common.checks.ConfigurationError: bad key"
 
   - id: general/refusal-at-start
     unless: "values? to unpack|could not convert string|invalid literal for|is not in list|math domain|I/O operation on closed"
     when: { exception: *refusal, phase: startup }
     role: hint
     weights: { config.invalid: 1 }
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/w/models/decode_head.py", line 9, in _init_inputs
+        AssertionError
 
   - id: general/runtime-error-in-own-code
     when: { exception: "^RuntimeError$", owner: user }
     role: hint
     weights: { code.exception: 2, config.invalid: 1.5 }
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/w/train.py", line 9, in main
+        RuntimeError: the schedule ran dry
 
   - id: general/runtime-error-in-library
     when: { exception: "^RuntimeError$", owner: library }
     role: hint
     weights: { kernel.defect: 1.5, config.invalid: 1, env.package-version: 1 }
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/e/site-packages/torch/_linalg_utils.py", line 9, in solve
+        RuntimeError: This function was deprecated since version 1.9 and is now removed.
 
   - id: general/inner-check-failed
     when:
@@ -89,12 +118,20 @@ rules:
     role: hint
     weights: { kernel.defect: 3.5, env.package-version: 1.5 }
     because: a check failed deep inside a framework, where your own code gave it nothing directly
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/env/lib/python3.11/site-packages/deepspeed/runtime/zero/stage3.py", line 12, in _pre_step
+            assert self.micro_step_id == 0
+        AssertionError
 
   - id: general/language-error
     when: { exception: "^(?:Name|UnboundLocal|Syntax|Indentation|Tab|Recursion|UnicodeEncode|FileExists)Error$" }
     role: hint
     weights: { code.exception: 4, config.invalid: 1, env.package-version: 1 }
     because: Python itself refused the code
+    matches:
+      - "NameError: name 'optimiser' is not defined"
 
   - id: general/name-undefined
     pattern: '(?:name|variable) ''(?<name>\w{1,80})'' (?:is not defined|referenced before|where it is not)'
@@ -109,30 +146,52 @@ rules:
     role: hint
     weights: { env.package-version: 4 }
     because: an installed package does not run in this environment
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/env/lib/python3.11/site-packages/adapters/layers.py", line 12, in wrap
+            kind = Cache
+        NameError: name 'Cache' is not defined
 
   - id: general/unset-branch
     when: { exception: "^UnboundLocalError$" }
     role: hint
     weights: { config.invalid: 2 }
     because: no branch of the code handles the value that it was given
+    matches:
+      - "UnboundLocalError: local variable 'scheduler' referenced before assignment"
 
   - id: general/import-error
     when: { exception: "ImportError$" }
     role: hint
     weights: { env.package-version: 4, env.missing-package: 2, env.extension-abi: 1 }
     because: a package is present but could not be imported
+    matches:
+      - "ImportError: the backend could not be set up"
 
   - id: general/module-not-found
     when: { exception: "ModuleNotFoundError$|PackageNotFound|DistributionNotFound|DependencyNotInstalled" }
     role: hint
     weights: { env.missing-package: 6, env.package-version: 2 }
     because: a package is not installed
+    matches:
+      - "importlib.metadata.PackageNotFoundError: bitsandbytes"
 
   - id: general/module-lacks-name
     pattern: '(?:[Mm]odule|type object) [''"]?(?<module>[\w.]+)[''"]? has no attribute [''"]?(?<name>\w+)'
     role: hint
     weights: { env.package-version: 7 }
     because: the installed {module} has no {name}
+    matches:
+      - "AttributeError: module 'signal' has no attribute 'SIGUSR1'"
+
+  - id: general/own-module-lacks-name
+    pattern: 'module ''(?<module>(?:utils?|models?|data|dataset|src|lib|config|networks?|nets|losses|__main__)(?:\.[\w.]{1,100})?)'' has no attribute ''(?<name>\w{1,80})'
+    role: hint
+    weights: { code.exception: 4, env.package-version: -3 }
+    because: the project's own {module} has no {name}
+    matches:
+      - "AttributeError: module 'utils' has no attribute 'seed_all'"
 
   - id: general/class-lacks-name
     pattern: '''(?<type>(?:\w+\.)*_?[A-Z]\w*)'' object has no attribute ''(?<name>\w+)'
@@ -140,6 +199,11 @@ rules:
     role: hint
     weights: { env.package-version: 2.5 }
     because: "{type} has no {name}, as if the code were written for another release of it"
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/e/site-packages/accelerate/optimizer.py", line 9, in train
+        AttributeError: 'AdamW' object has no attribute 'train'
 
   - id: general/library-class-lacks-name
     pattern: '''\w{0,40}(?:Trainer|TrainingArguments|Config|Accelerator|AcceleratorState|Tokenizer(?:Fast)?|Processor|Cache|Pipeline|Scheduler|ForCausalLM|ForConditionalGeneration|Attention|RotaryEmbedding|Engine|Optimizer|AdamW?|SGD|LR|(?:GCN|GAT|SAGE|GIN)Conv|Graph|graph|Env|TimeLimit|OrderEnforcing|DataFrame|Series|Figure|FigureCanvas\w{0,8}|Axes\w{0,8}|Image|Compose|Checkpoint|Logger|Strategy|Connector|Storage|Functional|KerasTensor|Node|Layer|Variable|Session|Repository|Inspector)'' object has no attribute|object has no attribute ''_[a-z]'
@@ -152,6 +216,12 @@ rules:
     when: { exception: "AttributeError$", lastFrame: { owner: user, function: "^__init__$" } }
     role: hint
     weights: { code.exception: 1, config.invalid: 1 }
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "train.py", line 12, in __init__
+            self.head = self.stem.out
+        AttributeError: 'Net' object has no attribute 'stem'
 
   - id: general/signatures-differ
     pattern: '(?<![\w.])(?<callee>[\w.]{1,100}\(\)) got (?:an unexpected keyword argument|multiple values for (?:keyword )?argument) ''?(?<name>\w{1,80})'
@@ -213,6 +283,8 @@ rules:
     role: hint
     weights: { config.invalid: 1.5, env.package-version: -1 }
     because: something that was never set is used
+    matches:
+      - "AttributeError: 'NoneType' object has no attribute 'lower'"
 
   - id: general/key-missing
     pattern: '^KeyError: (?<key>''[^''\n]{1,80}''|\d{1,12})$'
@@ -222,6 +294,18 @@ rules:
     matches:
       - "KeyError: 'depth'"
 
+  - id: general/batch-lacks-field
+    when: { exception: KeyError$, lastFrame: { path: "/(?:pipelines|transforms)/" } }
+    role: hint
+    weights: { config.invalid: 5, data.corrupt-file: 1 }
+    because: a step of the data pipeline asks for a field that no earlier step has loaded
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "mmdet/datasets/pipelines/formatting.py", line 12, in __call__
+            return {key: results[key] for key in self.keys}
+        KeyError: 'gt_masks'
+
   - id: general/named-exception
     when:
       {
@@ -230,6 +314,8 @@ rules:
     role: hint
     weights: { config.invalid: 5, env.package-version: 1 }
     because: the config was refused
+    matches:
+      - "yaml.composer.ComposerError: found undefined alias"
 
   - id: general/network-exception
     when:
@@ -240,33 +326,47 @@ rules:
     role: hint
     weights: { system.download: 6, data.missing-file: 1 }
     because: a request to a server failed
+    matches:
+      - "requests.exceptions.ConnectionError: ('Connection aborted.')"
 
   - id: general/permission-exception
     when: { exception: "^PermissionError$" }
     role: hint
     weights: { system.permission: 6, data.missing-file: 1 }
+    matches:
+      - "PermissionError: Zugriff verweigert"
 
   - id: general/not-found-exception
     when: { exception: "FileNotFoundError$|(?:Files?|Data(?:set)?|Path|Dir(?:ectory)?|Image)NotFound" }
     role: hint
     weights: { data.missing-file: 3, config.invalid: 1 }
+    matches:
+      - "datasets.exceptions.DataFilesNotFoundError: in x"
 
   - id: general/arithmetic-exception
     when: { exception: "^(?:FloatingPoint|Overflow)Error$" }
     role: hint
     weights: { numeric.non-finite: 6, data.invalid-values: 1 }
     because: a number grew beyond its type
+    matches:
+      - "FloatingPointError: overflow encountered in exp"
 
   - id: general/nothing-to-count
     when: { exception: "ZeroDivisionError$|StopIteration$" }
     role: hint
     weights: { data.empty: 5.5, config.invalid: 1.5 }
     because: the code counted or took from something that was empty
+    matches:
+      - "ZeroDivisionError: division by zero"
 
   - id: general/native-abort
     when: { exception: "^FATAL$|::" }
     role: hint
     weights: { kernel.defect: 2, env.library-conflict: 1.5, env.toolkit-mismatch: 1 }
+    matches:
+      - |-
+        terminate called after throwing an instance of 'std::logic_error'
+          what():  basic_string::_M_construct null not valid
 
   # What the program was doing.
   - id: general/while-importing
@@ -279,23 +379,44 @@ rules:
     role: hint
     weights: { env.package-version: 5, env.missing-package: 1, env.library-conflict: 1 }
     because: an installed package failed while it was being imported
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/e/site-packages/tensorboard/compat/proto/a.py", line 9, in <module>
+        TypeError: bases must be types
 
   - id: general/at-an-import
     when: { zone: import, exception: *cut }
     role: hint
     weights: { env.missing-package: 2.5, env.package-version: 2, env.extension-abi: 1 }
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "train.py", line 12, in <module>
+            import fancy_ops
 
   - id: general/while-configuring
     when: { nearFrame: { zone: config } }
     role: hint
     weights: { config.invalid: 3, env.package-version: 0.5 }
     because: it failed while the settings were read
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/w/megatron/training/arguments.py", line 9, in validate_args
+        AssertionError
 
   - id: general/while-building
     when: { frame: { zone: build }, noFrame: { zone: data } }
     role: hint
     weights: { config.invalid: 2.5 }
     because: it failed while an object was made from its entry in the config
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/w/mmcv/utils/registry.py", line 9, in build_from_cfg
+          File "/w/mmseg/head.py", line 9, in __init__
+        AssertionError
 
   - id: general/setting-looked-up
     when:
@@ -307,18 +428,34 @@ rules:
     role: hint
     weights: { config.invalid: 3 }
     because: the failing line reads a setting
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "train.py", line 12, in main
+            depth = cfg["depth"]
+        KeyError: 'depth'
 
   - id: general/while-compiling
     when: { frame: { zone: compile } }
     role: hint
     weights: { env.build-failure: 6, env.toolkit-mismatch: 2 }
     because: it failed while native code was compiled
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/e/site-packages/torch/utils/cpp_extension.py", line 9, in _get_cuda_arch_flags
+        IndexError: list index out of range
 
   - id: general/while-downloading
     when: { zone: download, noFrame: { package: wandb } }
     role: hint
     weights: { system.download: 4.5, data.missing-file: 1.5 }
     because: it failed during a download
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/e/site-packages/torch/hub.py", line 9, in download_url_to_file
+        TimeoutError: timed out
 
   - id: general/while-reading-checkpoint
     unless: values? to unpack
@@ -326,41 +463,80 @@ rules:
     role: hint
     weights: { checkpoint.corrupt: 5, env.package-version: 1.5, checkpoint.mismatch: 1 }
     because: it failed while a checkpoint was read
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/e/site-packages/torch/serialization.py", line 9, in load
+        OSError: [Errno 22] Invalid argument
 
   - id: general/while-restoring
     when: { zone: restore }
     role: hint
     weights: { checkpoint.mismatch: 6, checkpoint.corrupt: 1 }
     because: it failed while a checkpoint's contents were put in place
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/w/train.py", line 9, in main
+            start = ckpt['epoch']
+        KeyError: 'epoch'
 
   - id: general/while-saving
     when: { zone: save, exception: '(?:Runtime|OS|Safetensor)Error$|^\(cut off\)$' }
     role: hint
     weights: { system.disk-full: 2.5, system.storage-io: 2, system.permission: 1.5 }
     because: it failed while a checkpoint was written
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/venv/site-packages/mmengine/runner/runner.py", line 9, in save_checkpoint
+        OSError
 
   - id: general/while-meeting
     when: { zone: rendezvous }
     role: hint
     weights: { distributed.rendezvous: 4.5, distributed.launch: 3.5, distributed.port-in-use: 1 }
     because: it failed while the ranks looked for each other
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/env/lib/python3.11/site-packages/torch/distributed/distributed_c10d.py", line 12, in init_process_group
+            store = next(iterator)
+        RuntimeError: two nodes have the same rank
 
   - id: general/in-a-collective
     when: { zone: collective, exception: 'RuntimeError$|Dist\w{1,12}Error$|^\(cut off\)$' }
     role: hint
     weights: { distributed.network: 2.5, distributed.peer-lost: 2, distributed.desync: 1.5 }
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/env/lib/python3.11/site-packages/torch/distributed/distributed_c10d.py", line 12, in all_reduce
+            work.wait()
+        RuntimeError: the operation did not complete
 
   - id: general/while-starting-workers
     when: { zone: workers }
     role: hint
     weights: { process.multiprocessing: 5, memory.host-oom: 1, system.resource-limit: 1 }
     because: it failed between a process and its workers
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/usr/lib/python3.11/multiprocessing/popen_fork.py", line 12, in poll
+            assert self.is_child
+        AssertionError: can only test a child process
 
   - id: general/while-reading-samples
     when: { frame: { zone: data }, exception: '(?:Key|Index|Value|Type|Assertion|OS|EOF)Error$|^\(cut off\)$|\.error$' }
     role: hint
     weights: { data.corrupt-file: 3.5, data.missing-file: 1, data.shape-mismatch: 1, config.invalid: -0.5 }
     because: it failed while a sample or an annotation was read
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/w/set.py", line 9, in __getitem__
+        ValueError: axes don't match array
 
   - id: general/in-a-decoder
     when:
@@ -370,6 +546,11 @@ rules:
     role: hint
     weights: { data.corrupt-file: 4.5, data.missing-file: 1 }
     because: a file is not in the form that its reader expects
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/e/site-packages/pycocotools/coco.py", line 9, in loadImgs
+        KeyError: 17
 
   - id: general/line-with-other-fields
     pattern: "values? to unpack|list index out of range|could not convert string|invalid literal for|has no attribute 'text'"
@@ -383,6 +564,12 @@ rules:
     role: hint
     weights: { data.corrupt-file: 4.5 }
     because: a line of a data file has other fields than the code takes from it
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "train.py", line 12, in main
+            name, label = line.split(",")
+        ValueError: too many values to unpack (expected 2)
 
   - id: general/first-of-nothing
     pattern: 'index (?:\d+ is )?out of (?:range|bounds)'
@@ -394,6 +581,12 @@ rules:
     role: hint
     weights: { data.empty: 6, data.missing-file: 3 }
     because: the code took the first of a list of files or samples that is empty
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/w/set.py", line 9, in __init__
+            first = self.files[0]
+        IndexError: list index out of range
 
   - id: general/image-is-none
     pattern: "'NoneType' object (?:has no attribute '(?:shape|astype|copy|ndim|transpose|dtype)'|is not subscriptable)|'NoneType' and '(?:float|int)'"
@@ -408,11 +601,21 @@ rules:
     role: hint
     weights: { data.missing-file: 7, data.corrupt-file: 1 }
     because: an image is None, which is what OpenCV returns for a file that it cannot read
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/w/set.py", line 9, in __getitem__
+        AttributeError: 'NoneType' object has no attribute 'shape'
 
   - id: general/in-a-layer
     when: { zone: forward, exception: *cut }
     role: hint
     weights: { model.shape-mismatch: 2, memory.gpu-oom: 1.5, model.dtype-mismatch: 1 }
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "net.py", line 12, in forward
+            x = self.stem(x)
 
   - id: general/in-an-embedding
     when:
@@ -422,17 +625,33 @@ rules:
       }
     role: hint
     weights: { data.index-out-of-range: 3, model.device-mismatch: 1 }
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/env/lib/python3.11/site-packages/torch/nn/functional.py", line 12, in embedding
+            return torch.embedding(weight, input)
 
   - id: general/in-the-loss
     when: { zone: loss, exception: 'RuntimeError$|IndexError$|^\(cut off\)$' }
     role: hint
     weights: { data.label-out-of-range: 2.5, data.shape-mismatch: 1.5, model.dtype-mismatch: 0.5 }
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/env/lib/python3.11/site-packages/torch/nn/functional.py", line 12, in cross_entropy
+            return torch._C._nn.cross_entropy_loss(input, target)
 
   - id: general/in-collating
     when: { lastFrame: { function: collate }, exception: '(?:Runtime|Value|Assertion)Error$|^\(cut off\)$' }
     role: hint
     weights: { data.shape-mismatch: 3.5 }
     because: the samples of a batch could not be put together
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "train.py", line 12, in collate
+            assert len(lengths) == 1
+        AssertionError
 
   - id: general/uncollatable-sample
     when: { lastFrame: { function: collate }, exception: TypeError$ }
@@ -450,18 +669,34 @@ rules:
     when: { zone: backward, exception: 'RuntimeError$|^\(cut off\)$' }
     role: hint
     weights: { model.autograd: 2.5, memory.gpu-oom: 1, kernel.defect: 0.5 }
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/env/lib/python3.11/site-packages/torch/autograd/__init__.py", line 12, in backward
+            _engine_run_backward(
 
   - id: general/rebuilding-buckets
     when: { lastFrame: { mentions: "_rebuild_buckets|prepare_for_backward" } }
     role: hint
     weights: { distributed.unused-parameters: 5, distributed.peer-lost: 2, distributed.desync: 1.5 }
     because: DDP found that the step before had left gradients unreduced
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/env/lib/python3.11/site-packages/torch/nn/parallel/distributed.py", line 12, in _pre_forward
+            if self.reducer._rebuild_buckets():
 
   - id: general/starting-cuda
     when: { lastFrame: { mentions: "_lazy_init|_cuda_init|_check_driver|select_device|set_device|_cuda_setDevice" } }
     role: hint
     weights: { env.no-gpu: 4.5, distributed.device-assignment: 3, env.driver-mismatch: 2.5 }
     because: it failed as the GPU was first used
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "dist.py", line 9, in init
+            torch.cuda.set_device(rank % num_gpus)
+        ZeroDivisionError: integer division or modulo by zero
 
   - id: general/reading-launcher-variables
     when:
@@ -474,6 +709,11 @@ rules:
     role: hint
     weights: { distributed.launch: 7, distributed.rendezvous: 1 }
     because: the script asked for a rank or a process group that no launcher has set up
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/env/lib/python3.11/site-packages/torch/distributed/rendezvous.py", line 12, in _get_env_or_raise
+            raise _env_error(env_var)
 
   # What a failed `assert` was checking, since it seldom says so.
   - id: general/asserted-path
@@ -481,6 +721,12 @@ rules:
     role: hint
     weights: { data.missing-file: 8 }
     because: a check that a path exists failed
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/w/voc.py", line 9, in __init__
+            assert os.path.isfile(image)
+        AssertionError
 
   - id: general/asserted-count
     when:
@@ -493,18 +739,36 @@ rules:
     role: hint
     weights: { data.empty: 7, data.missing-file: 2 }
     because: a check that there are samples failed
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/w/set.py", line 9, in __init__
+            assert len(self.images) > 0
+        AssertionError
 
   - id: general/asserted-finite
     when: { lastFrame: { source: '\bassert\b.{0,80}is_?(?:nan|inf|finite)\b' } }
     role: hint
     weights: { numeric.non-finite: 8, data.invalid-values: 2 }
     because: a check for NaN or infinity failed
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "model.py", line 9, in forward
+            assert torch.isfinite(loss)
+        AssertionError
 
   - id: general/asserted-box
     when: { lastFrame: { source: '\bassert\b.{0,60}(?:\b[xy](?:1|2|min|max)\b|\bb?box(?:es)?\[[^\]]{1,20}\] ?[<>])' } }
     role: hint
     weights: { data.invalid-values: 7, numeric.non-finite: 2 }
     because: a check of a box's corners failed
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "train.py", line 12, in main
+            assert x2 >= x1
+        AssertionError
 
   - id: general/asserted-class
     when:
@@ -517,6 +781,12 @@ rules:
     role: hint
     weights: { data.label-out-of-range: 7 }
     because: a label was held against the number of classes
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "loss.py", line 9, in forward
+            assert target.max() < self.num_classes
+        AssertionError
 
   - id: general/asserted-shape
     pattern: "^AssertionError|values to unpack|tuple index out of range"
@@ -524,6 +794,12 @@ rules:
     role: hint
     weights: { model.shape-mismatch: 4.5, data.shape-mismatch: 4 }
     because: a check of a tensor's shape failed
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/w/net.py", line 9, in forward
+            assert x.size(1) == self.width
+        AssertionError
 
   - id: general/asserted-gpus
     when:
@@ -537,20 +813,30 @@ rules:
     role: hint
     weights: { env.no-gpu: 8 }
     because: the code counts on a GPU, and found none
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "dist.py", line 9, in init
+            torch.cuda.set_device(rank % num_gpus)
+        ZeroDivisionError: integer division or modulo by zero
 
   # What the message is about.
   - id: general/about-settings
-    pattern: '(?i)\b(?:must|should|needs? to|has to|have to|can only|cannot|can''t) (?:not )?(?:be|specify|set|provide|pass|use|have)\b|\bun(?:known|supported|recognized)|invalid|not (?:a valid|supported|compatible|allowed|implemented)|does not support|please (?:set|specify|use|pass|provide|add)|mutually exclusive|only one of|\s--[a-z]|\bconfig|(?:multiple of|divisible)|`\w+=\w+`'
-    unless: 'unsupported operand|invalid (?:literal|syntax|combination)|indices must be|argument (?:\d+ |''\w+'' (?:\(position \d+\) )?)?must be|object has no attribute|can''t set attribute|[Ss]hape must be|InvalidArgumentError|must be (?:Tensor|str|real number|a string), not|^(?:Name|UnboundLocal)Error'
+    pattern: '(?i)\b(?:must|should|needs? to|has to|have to|can only|cannot|can''t) (?:not )?(?:be|specify|set|provide|pass|use|have)\b|\bun(?:known|supported|recognized)|invalid|not (?:a valid|supported|compatible|allowed|implemented)|does not support|please (?:set|specify|use|pass|provide|add)|mutually exclusive|only one of|\s--[a-z]|\bconfig|(?:multiple of|divisible)|`\w+=\w+`|\bincompatible with|\balready exists'
+    unless: 'unsupported operand|invalid (?:literal|syntax|combination)|indices must be|argument (?:\d+ |''\w+'' (?:\(position \d+\) )?)?must be|object has no attribute|can''t set attribute|[Ss]hape must be|InvalidArgumentError|must be (?:Tensor|str|real number|a string), not|^(?:Name|UnboundLocal)Error|should be (?:PIL|Tensor|a torch|ndarray)|Errno 22|WinError'
     role: hint
     weights: { config.invalid: 2.5 }
     because: the message says what it wants set otherwise
+    matches:
+      - "RuntimeError: batch size should be a multiple of 8"
 
   - id: general/about-installing
-    pattern: '(?:pip3?|conda|mim|apt(?:-get)?) install|[Pp]lease install|(?:not|n''t|be) installed|[Ii]nstall it|\b(?:backend|library|package|module) (?:is required|not (?:found|available))|requires the \S+ (?:library|package)|\b(?:ffmpeg|ffprobe|espeak(?:-ng)?|sox|java|pdsh|mpirun)\b.{0,40} not (?:found|available)'
+    pattern: '(?:pip3?|conda|mim|apt(?:-get)?) install|[Pp]lease install|(?:not|n''t|be) installed|[Ii]nstall it|\b(?:backend|library|package|module) (?:is required|not (?:found|available))|requires the \S+ (?:library|package)|\b(?:ffmpeg|ffprobe|espeak(?:-ng)?|sox|java|pdsh|mpirun)\b.{0,40} not (?:found|available)|^ImportError: No \w{1,30}$'
     role: hint
     weights: { env.missing-package: 8, env.package-version: 1 }
     because: the message asks for a package to be installed
+    matches:
+      - "RuntimeError: albumentations is not installed"
 
   - id: general/about-versions
     pattern: '\b(?:[Uu]pgrad|[Dd]owngrad|deprecated|(?:was|been|is now) removed|no longer|renamed|[Ll]egacy\b|Keras [23]\b|eager execution)|\b[Vv]ersion\b.{0,60}\d\.\d|[A-Za-z`] ?>= ?\d+\.\d|requires Python|Python ?[23]\.\d|Version(?:Conflict|Mismatch|Error)|InvalidVersion|(?:latest|newer|older) version'
@@ -558,36 +844,49 @@ rules:
     role: hint
     weights: { env.package-version: 7 }
     because: the message speaks of a version or of a feature that has gone
+    matches:
+      - "RuntimeError: Python 3.9 or later is required"
 
   - id: general/about-paths
-    pattern: '(?i)(?:file|path|dir|folder|dataset|checkpoint|weights|[\\/]|\.(?:pth?|ckpt|json|txt|ya?ml|jpg|png)\b).{0,200}(?:(?:not|n''t) exists?|not (?:be )?found|not a (?:valid )?(?:file|dir|folder))|(?:(?:not|n''t|unable to|failed to) (?:find|locate|open)).{0,80}(?:file|path|dir|folder|checkpoint|dataset|weights|[\\/]\w)|no such file|not found:? .{0,80}[\\/]\w|missing (?:\w{1,12} )?(?:file|folder|directory)\b|找不到|不存在'
+    pattern: '(?i)(?:file|path|dir|folder|dataset|checkpoint|weights|[\\/]|\.(?:pth?|ckpt|json|txt|ya?ml|jpg|png)\b).{0,200}(?:(?:not|n''t) exists?|not (?:be )?found|not a (?:valid )?(?:file|dir|folder))|(?:(?:not|n''t|unable to|failed to) (?:find|locate|open)).{0,80}(?:file|path|dir|folder|checkpoint|dataset|weights|[\\/]\w)|no such file|not found:? .{0,80}[\\/]\w|missing (?:\w{1,12} )?(?:file|folder|directory)\b|找不到|不存在|save_path when it is None'
     role: hint
     weights: { data.missing-file: 7.5 }
     because: the message says that a path is missing
+    matches:
+      - "Exception: missing annotation file val.json"
 
   - id: general/about-no-samples
-    pattern: '(?i)(?:data ?(?:set|loader)?|split|batch|list|folder|directory)\b.{0,60}\b(?:empty|zero length|too small)|\bempty ?(?:data|batch|split|train)|\b(?:no|0|zero|not (?:find|contain|have)(?: any)?|not enough) (?:valid |training |input |audio |image )?(?:files?(?: were)? found|samples?|images|data|examples|batches|records)\b|数据集?(?:为空|过小)'
+    pattern: '(?i)(?:data ?(?:set|loader)?|split|batch|list|folder|directory)\b.{0,60}\b(?:empty|zero length|too small)|\bempty ?(?:data|batch|split|train)|\b(?:no|0|zero|not (?:find|contain|have)(?: any)?|not enough) (?:valid |training |input |audio |image )?(?:files?(?: were)? found|samples?|images|data|examples|batches|records)\b|数据集?(?:为空|过小)|pop from (?:an )?empty|larger sample than population|empty vocabulary|range\(\) arg 3 must not|n_splits=\d{1,4} (?:cannot be )?greater'
+    unless: "is not empty"
     role: hint
     weights: { data.empty: 8, data.missing-file: 2 }
     because: the message says that there are no samples
+    matches:
+      - "ValueError: the training split is empty"
 
   - id: general/about-bad-samples
     pattern: '(?i)(?:corrupt(?:ed)?|malformed|unreadable|broken|invalid|unsupported) (?:image|audio|video|wav|annotation|label|mask|sample|record|data|line|json)|(?:not|n''t|unable to|failed to) (?:read|decode|parse) (?:the )?(?:image|audio|video|wav|annotation|label|mask|sample|record|data)|sampl(?:e|ing) rate|\bcolumns?\b|could not convert string'
     role: hint
     weights: { data.corrupt-file: 5.5, data.missing-file: 1 }
     because: the message finds fault with the data
+    matches:
+      - "Exception: could not decode image 7.png"
 
   - id: general/about-labels
-    pattern: '(?i)\b(?:labels?|class(?:[ _](?:id|index))?|targets?|category[ _]ids?)\b.{0,60}(?:out of (?:range|bounds?)|exceeds?|(?:less|smaller|greater|larger) than|in (?:the )?range)|(?:invalid|unknown) (?:class|category|label)[ _](?:id|index|value)'
+    pattern: '(?i)\b(?:labels?|class(?:[ _](?:id|index))?|targets?|category[ _]ids?)\b.{0,60}(?:out of (?:range|bounds?)|exceeds?|(?:less|smaller|greater|larger) than|in (?:the )?range)|(?:invalid|unknown) (?:class|category|label)[ _](?:id|index|value)|number of classes.{0,60}(?:but|match)'
     role: hint
     weights: { data.label-out-of-range: 8, data.invalid-values: 1 }
     because: the message says that a label is out of range
+    matches:
+      - "AssertionError: invalid class id 81"
 
   - id: general/about-tokens
     pattern: "(?i)token.{0,60}(?:out of|exceeds?|larger than).{0,40}vocab|(?:exceeds?|longer than|too long for) (?:the )?(?:model's )?(?:max(?:imum)?[ _](?:seq|position|context|model)|context length)|max_positions="
     role: hint
     weights: { data.index-out-of-range: 6.5, config.invalid: 1 }
     because: a token or a position lies beyond what the model has
+    matches:
+      - "ValueError: token id 900 exceeds vocab size 800"
 
   - id: general/about-an-index
     pattern: '(?i)\b(?:index|indices|id)\b.{0,20}\d.{0,20}out of (?:bounds|range)|index exceeds'
@@ -603,6 +902,8 @@ rules:
     role: hint
     weights: { numeric.non-finite: 8, data.invalid-values: 2 }
     because: the program met a value that is not finite
+    matches:
+      - "Exception: Loss exploded"
 
   - id: general/about-nan-in-a-sample
     pattern: '\b(?:NaN|nan|NAN|Nan)s?\b|[Nn]on-finite|not finite'
@@ -610,6 +911,12 @@ rules:
     role: hint
     weights: { data.invalid-values: 8 }
     because: a sample holds a value that is not finite
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "data.py", line 9, in __getitem__
+            x = int(row.x)
+        ValueError: cannot convert float NaN to integer
 
   - id: general/about-shapes
     pattern: *shapes
@@ -618,6 +925,8 @@ rules:
     role: hint
     weights: { model.shape-mismatch: 6, data.shape-mismatch: 3.5 }
     because: the message is about the shapes of tensors
+    matches:
+      - "RuntimeError: einsum(): operands do not broadcast"
 
   - id: general/about-sample-shapes
     pattern: *shapes
@@ -626,26 +935,41 @@ rules:
     role: hint
     weights: { data.shape-mismatch: 6.5, model.shape-mismatch: 3.5 }
     because: the message is about shapes, and was raised where samples or their targets are handled
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/w/set.py", line 9, in __getitem__
+        ValueError: axes don't match array
 
   - id: general/about-an-empty-tensor
     pattern: '[(\[]0, ?\d|\bsize 0\b|\b0 elements|(?:[Ee]mpty|zero-size) (?:tensor|array|input)'
+    unless: '(?:range|interval|in) [(\[]0,'
     role: hint
     weights: { data.empty: 7 }
     because: a tensor has no elements
+    matches:
+      - "RuntimeError: the pooling layer got an empty tensor"
 
   - id: general/about-dtypes
     pattern: '\b(?:dtypes?|[Ss]calar ?[Tt]ypes?|data type|Half|BFloat16|b?float(?:16|32|64)|u?int(?:8|32|64)|(?:Long|Float|Double|Byte)(?:Tensor)?|(?:same|different|mismatched) (?:types?|precision)|input types)\b'
-    unless: "has no attribute|keyword argument|not (?:JSON )?serializable|object (?:is not|cannot be)|^KeyError|^(?:Name|UnboundLocal)Error|INTERNAL: |invalid combination|incompatible function arg"
+    unless: "has no attribute|keyword argument|not (?:JSON )?serializable|object (?:is not|cannot be)|^KeyError|^(?:Name|UnboundLocal)Error|INTERNAL: |invalid combination|incompatible function arg|cannot assign "
     role: hint
     weights: { model.dtype-mismatch: 6.5 }
     because: the message is about the types of tensors
+    matches:
+      - "RuntimeError: mean(): could not infer output dtype. Got: Long"
 
   - id: general/about-devices
-    pattern: '(?:same|different) devices?|\b(?:cpu|CPU)\b.{0,80}\b(?:cuda|CUDA|GPU)|\b(?:cuda|CUDA|GPU)\b.{0,80}\b(?:cpu|CPU)\b|\bmeta (?:device|tensor)|must be (?:a )?(?:CUDA|on)'
+    pattern: '(?:same|different) devices?|\b(?:cpu|CPU)\b.{0,80}\b(?:cuda|CUDA|GPU)|\b(?:cuda|CUDA|GPU)\b.{0,80}\b(?:cpu|CPU)\b|\bmeta (?:device|tensor)|must be (?:a )?(?:CUDA|on)|\bis_cuda\b'
     when: { exception: "(?:Runtime|Value|Type|Assertion)Error$" }
     role: hint
     weights: { model.device-mismatch: 6.5, env.no-gpu: 1 }
     because: the message is about where tensors lie
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/w/net.py", line 9, in forward
+        RuntimeError: boxes is on CPU but scores is on GPU
 
   - id: general/about-autograd
     pattern: 'autograd|\bbackward\b|grad_fn|requires? ?_?grad|differentiab|gradients? (?:computation|for)'
@@ -653,48 +977,66 @@ rules:
     role: hint
     weights: { model.autograd: 4 }
     because: the message is about gradients
+    matches:
+      - "RuntimeError: this operator has no backward"
 
   - id: general/about-gpu-memory
     pattern: '(?i)\bout[ -]?of[ -]?memory|\bOOM\b|ResourceExhausted|RESOURCE_EXHAUSTED|(?:insufficient|not enough|n''t have enough) (?:free )?(?:VRAM|(?:GPU |CUDA |device |video )?memory)|(?:failed|unable) to allocate|KV cache|显存不足'
     role: hint
     weights: { memory.gpu-oom: 8, memory.host-oom: 3 }
     because: the message says that memory ran out
+    matches:
+      - "ResourceExhaustedError: Graph execution error:"
 
   - id: general/about-host-memory
     pattern: '(?i)(?:not enough|insufficient|out of) (?:free )?(?:RAM\b|(?:host|system|CPU) memory)|can(?:''t|not) allocate memory'
     role: hint
     weights: { memory.host-oom: 8 }
     because: the message says that the host's memory ran out
+    matches:
+      - "RuntimeError: not enough RAM to cache the images"
 
   - id: general/about-disk-space
     pattern: "(?i)(?:not enough|insufficient|out of) (?:free )?(?:disk|storage|space on)|disk (?:is )?full"
     role: hint
     weights: { system.disk-full: 8 }
     because: the message says that a disk is full
+    matches:
+      - "RuntimeError: insufficient disk space for the checkpoint"
 
   - id: general/about-a-missing-gpu
     pattern: '(?i)\bno (?:\w{1,12} ){0,3}(?:GPU|CUDA device)s?\b|(?:GPU|CUDA)s?(?: devices?)? (?:(?:is|are|was) )?(?:not (?:found|available|detected)|required|unavailable)|(?:requires?|needs?) (?:an? |an NVIDIA |at least (?:one|1) )?(?:GPU|CUDA)(?! ?[\d>]| with| version| toolkit| ext)|(?:not|n''t|unable to) (?:find|detect) (?:any |an? )?(?:NVIDIA )?(?:GPU|CUDA)|only (?:works|runs|supports training|be (?:run|trained)) (?:on|with) (?:an? )?(?:NVIDIA )?(?:GPU|CUDA)s?\b(?! with| of| ?\d)|CPU training is not'
     role: hint
     weights: { env.no-gpu: 9, env.driver-mismatch: 2 }
     because: the program asks for a GPU, and found none
+    matches:
+      - "SystemError: GPU device not found"
 
   - id: general/about-an-old-gpu
     pattern: '(?i)(?:compute|device|cuda) capabilit|\bsm_?\d{2,3}\b|\b(?:Ampere|Hopper)\b|GPU is too old|(?:GPU|CUDA) arch|\b(?:fp8|bf16|bfloat16|tf32)\b.{0,60}(?:not supported (?:on|by)|support)'
     role: hint
     weights: { env.arch-unsupported: 8, env.toolkit-mismatch: 1 }
     because: the message asks for another kind of GPU
+    matches:
+      - "RuntimeError: this kernel requires sm_90"
 
   - id: general/about-too-few-gpus
     pattern: '(?i)\b[1-9]\d* GPUs?,? but|available GPUs|not enough GPUs|more (?:processes|ranks|workers) than (?:available )?GPUs'
     role: hint
     weights: { distributed.device-assignment: 8, config.invalid: 1 }
     because: the job asks for more GPUs than it has
+    matches:
+      - "AssertionError: asked for 4 GPUs but only 2 are visible"
 
   - id: general/about-the-toolkit
     pattern: '(?i)requires CUDA (?:toolkit |version )?(?:>= ?)?\d{1,2}\.\d|libNVVM|libdevice|(?:detected|installed) CUDA version'
     role: hint
     weights: { env.toolkit-mismatch: 8, env.library-conflict: 2 }
     because: the message asks for another CUDA toolkit
+    matches:
+      - |-
+        RuntimeError:
+        The detected CUDA version (12.4)
 
   - id: general/about-cuda
     pattern: 'CUDA[ _](?:err|ERROR|driver error|kernel failed)|[Cc]uda (?:runtime )?error|HIP error|Triton Error \[|cuda execution failed|\bcu(?:dnn|DNN|blas|BLAS)'
@@ -702,41 +1044,71 @@ rules:
     weights:
       { kernel.defect: 3.5, env.driver-mismatch: 2.5, memory.gpu-oom: 2.5, code.exception: -2, config.invalid: -2 }
     because: the GPU's runtime or one of its libraries failed
+    matches:
+      - "RuntimeError: CUDA error: invalid argument"
 
   - id: general/about-nccl
     pattern: '\bNCCL\b|\bnccl[A-Z]|\b[Gg]loo\b'
     when: { exception: 'RuntimeError$|Dist\w{1,12}Error$' }
     role: hint
     weights: { distributed.network: 4, distributed.peer-lost: 2.5, distributed.device-assignment: 2 }
+    matches:
+      - "RuntimeError: NCCL error in: ProcessGroupNCCL.cpp:825,"
 
   - id: general/about-a-defect
     pattern: 'ASSERT FAILED|[Pp]lease (?:report|file|open) (?:a|an|this)\b|\.(?:cpp|cc|h)"?:\d{1,6}\b.{0,200}Assertion|BackendCompilerFailed|InductorError|LoweringException|TorchDynamoError|_dynamo\.exc|CompilationError|PassManager::run|nvrtc: error|NoValidChoicesError|likely a bug|should (?:not|never) happen|RuntimeError: (?:INTERNAL|UNKNOWN|UNIMPLEMENTED)|\bInternalError\b'
     role: hint
     weights: { kernel.defect: 6, env.package-version: 2 }
     because: the framework or its compiler reports an error of its own
+    matches:
+      - "RuntimeError: torch/csrc/autograd/engine.cpp:14: add: Assertion `pos >= 0` failed."
+
+  - id: general/compiler-exception
+    when:
+      {
+        frame: { path: "torch/_(?:dynamo/(?!eval_frame|external_utils)|inductor/|functorch/)" },
+        lastFrame: { package: [torch, triton, sympy] },
+      }
+    role: hint
+    weights: { kernel.defect: 4, config.invalid: -2 }
+    because: torch.compile could not handle the model
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/env/lib/python3.11/site-packages/torch/_inductor/graph.py", line 12, in run_node
+            assert symbol in tracked
+        AssertionError: s0 is not tracked
 
   - id: general/about-compiling
     pattern: '\bnvcc\b|\bg(?:cc|\+\+)(?!\w)|compil(?:ation|er) (?:failed|error)|failed to (?:compile|build)'
     role: hint
     weights: { env.build-failure: 5, env.toolkit-mismatch: 2 }
+    matches:
+      - "RuntimeError: failed to compile the rasterizer"
 
   - id: general/about-a-library
     pattern: '^(?:Import|OS)Error: .{0,200}\blib[\w+-]{1,60}\.so|\.dll\b'
     role: hint
     weights: { env.library-conflict: 7, env.extension-abi: 2 }
     because: a native library could not be loaded
+    matches:
+      - "ImportError: libcusparse.so.11: cann"
 
   - id: general/about-an-extension
     pattern: '^ImportError: \S{0,300}(?:\.cpython-\d|_cuda\.|[\\/]_(?:C|ext)\.)'
     role: hint
     weights: { env.extension-abi: 7, env.library-conflict: 2 }
     because: a compiled extension could not be loaded
+    matches:
+      - "ImportError: /w/ops/_C.cpython-310-x86_64-lin"
 
   - id: general/about-downloads
-    pattern: '(?i)(?:failed to|unable to|could not|couldn''t|cannot|error while) download|download(?:ing)? failed|check(?:out)? your (?:internet|network)|token is required|\bproxy\b|下载失败'
+    pattern: '(?i)(?:failed to|unable to|could not|couldn''t|cannot|error while) download|download(?:ing)? failed|check(?:out)? your (?:internet|network)|token is required|\bproxy\b|下载失败|winerror 1006[01]|read timed out|RemoteDisconnected|max retries exceeded'
     role: hint
     weights: { system.download: 8, data.missing-file: 1 }
     because: the message says that a download failed
+    matches:
+      - "RuntimeError: failed to download the backbone"
 
   - id: general/about-checkpoints
     pattern: '(?i)(?<!gradient[ _]|activation[ _])\bcheckpoints?\b|state[ _]dict|\bckpt\b|pre-?trained (?:weights|model)|(?:missing|unexpected) keys?|between saved'
@@ -744,6 +1116,8 @@ rules:
     role: hint
     weights: { checkpoint.mismatch: 4.5, checkpoint.corrupt: 1.5, data.missing-file: 1 }
     because: the message is about a checkpoint
+    matches:
+      - "RuntimeError: the checkpoint is incompatible with this model"
 
   - id: general/entry-of-a-checkpoint
     when: { exception: KeyError$, lastFrame: { source: '(?:checkpoint|ckpt|state_?dict|weights|snapshot)\w{0,12}\[' } }
@@ -762,20 +1136,28 @@ rules:
     role: hint
     weights: { checkpoint.corrupt: 7 }
     because: the message says that a checkpoint is damaged
+    matches:
+      - "RuntimeError: checkpoint last.pt is corrupted"
 
   - id: general/about-launching
-    pattern: '\b(?:[Uu]se|[Uu]sing|with|via) `?(?:torchrun|torch\.distributed\.(?:launch|run)|accelerate launch|deepspeed launcher)|\b(?:LOCAL_RANK|WORLD_SIZE|MASTER_ADDR)\b|(?:distributed(?: mode| environment| training| backend)?|process group) (?:is|was|has) not (?:been )?initiali'
+    pattern: '\b(?:[Uu]se|[Uu]sing|with|via) `?(?:torchrun|torch\.distributed\.(?:launch|run)|accelerate launch|deepspeed launcher)|\b(?:LOCAL_RANK|WORLD_SIZE|MASTER_ADDR)\b|(?:distributed(?: mode| environment| training| backend)?|process group) (?:is|was|has) not (?:been )?initiali|FORCE_TORCHRUN'
     role: hint
     weights: { distributed.launch: 8, config.invalid: 1 }
     because: the script expects to be started by a launcher
+    matches:
+      - "ValueError: please start this script with torchrun"
 
   - id: general/about-absent-ranks
     pattern: '(?i)timed out waiting for .{0,60}(?:workers|ranks|nodes|peers)|Dist(?:Network|Store)Error|Rendezvous\w{0,20}Error|^RuntimeError: (?:Connection (?:refused|timed out)|No route to host|Network is unreachable)'
     role: hint
     weights: { distributed.rendezvous: 5, distributed.network: 3.5, distributed.peer-lost: 3 }
+    matches:
+      - "RuntimeError: No route to host"
 
   - id: general/about-workers
-    pattern: '(?<!un)pickl|\bfork(?:ed|ing)?\b|\bspawn|start method|daemonic'
-    unless: "^(?:Name|UnboundLocal)Error|has no attribute|keyword argument|positional argument|invalid combination of arguments"
+    pattern: '(?<!un)pickl|\bfork(?:ed|ing)?\b|\bspawn|start method|daemonic|child process|[Bb]roken pipe|^_?queue\.Empty|handle is invalid'
+    unless: "^(?:Name|UnboundLocal)Error|has no attribute|keyword argument|positional argument|invalid combination of arguments|Unpickling"
     role: hint
     weights: { process.multiprocessing: 3.5 }
+    matches:
+      - "RuntimeError: this loader cannot be used after a fork"

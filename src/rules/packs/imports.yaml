@@ -63,7 +63,7 @@ rules:
 
   - id: imports/optional-import-failed
     keyword: "' is not defined"
-    pattern: name '(?<name>amp|apex|bnb|xformers|deepspeed|hvd|flash_attn\w{0,24})' is not defined
+    pattern: name '(?<name>amp|apex|wandb|bnb|xformers|deepspeed|hvd|flash_attn\w{0,24})' is not defined
     when: { raised: true }
     role: symptom
     suggests: { env.missing-package: likely, code.exception: possible }
@@ -209,3 +209,15 @@ rules:
     source: "cpython: Lib/importlib/_bootstrap.py"
     matches:
       - "ModuleNotFoundError: No module named 'utils.metrics'"
+
+  - id: imports/language-data-missing
+    keyword:
+      - "Can't find model '"
+      - "NLTK Downloader"
+    when: { raised: true }
+    role: fault
+    suggests: { env.missing-package: likely, data.missing-file: possible }
+    because: the language data that spaCy or NLTK loads is not installed
+    source: "spaCy: spacy/errors.py; nltk: nltk/data.py"
+    matches:
+      - "OSError: [E050] Can't find model 'en_core_web_sm'. It doesn't seem to be a Python package or a valid path to a data directory."

@@ -140,6 +140,7 @@ rules:
       - INDICES element is out of DATA bounds
       - tried to access index
       - Cannot forward sequence of length
+      - "indices in 'edge_index'"
     when: { raised: true }
     role: fault
     suggests: { data.index-out-of-range: likely, data.label-out-of-range: possible }
@@ -183,6 +184,9 @@ rules:
       - Images of type float must be between
       - tile cannot extend outside image
       - height and width must be > 0
+      - "Only one class present in y_true"
+      - "The least populated class"
+      - "Input contains NaN"
     when: { raised: true }
     role: symptom
     suggests: { data.invalid-values: likely, data.corrupt-file: possible, code.exception: possible }

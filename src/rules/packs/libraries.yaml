@@ -204,3 +204,22 @@ rules:
     source: "llvm-project: openmp/runtime/src/kmp_runtime.cpp"
     matches:
       - "OMP: Error #179: Function Can't open SHM2 failed:"
+
+  - id: libraries/no-display
+    keyword:
+      - "no display name"
+      - "couldn't connect to display"
+      - "NoSuchDisplayException"
+      - "gladLoadGL error"
+      - "Failed to initialize OpenGL"
+      - "Cannot initialize a EGL device display"
+      - "Rebuild the library with Windows, GTK+"
+      - "GLFWError"
+      - "Failed to initialize GLFW"
+    when: { raised: true }
+    role: fault
+    suggests: { env.library-conflict: likely, config.invalid: possible, env.missing-package: possible }
+    because: the code draws on a display or with OpenGL, which this machine does not offer
+    source: "cpython: Modules/_tkinter.c; mujoco: src/render/render_context.c"
+    matches:
+      - "_tkinter.TclError: no display name and no $DISPLAY environment variable"

@@ -217,3 +217,17 @@ rules:
           File "/env/lib/python3.11/site-packages/transformers/trainer.py", line 12, in _save_checkpoint
             os.rename(staging, final)
         FileNotFoundError: [Errno 2] No such file or directory: 'out/tmp-checkpoint-8' -> 'out/checkpoint-8'
+
+  - id: paths/name-not-allowed
+    keyword:
+      - "[WinError 123]"
+      - "[WinError 206]"
+      - "File name too long"
+      - "[Errno 22] Invalid argument: '"
+    when: { raised: true }
+    role: symptom
+    suggests: { data.missing-file: likely, config.invalid: possible, code.exception: possible }
+    because: the path is not one that this system allows
+    source: "cpython: Objects/exceptions.c"
+    matches:
+      - "OSError: [WinError 123] The filename, directory name, or volume label syntax is incorrect: 'runs/10:00'"

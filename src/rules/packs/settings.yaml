@@ -172,6 +172,8 @@ rules:
       - requires uniform `requires_grad`
       - with uniform `requires_grad`
       - is not needed when a module doesn't have
+      - "already exists and is not empty"
+      - "The batch received was empty"
     unless: GPU|gpu|CUDA|cuda
     when: { raised: true }
     role: fault
@@ -220,3 +222,21 @@ rules:
           File "/env/lib/python3.11/site-packages/deepspeed/runtime/zero/stage3.py", line 12, in initialize_optimizer_states
             largest = max(sizes)
         ValueError: max() arg is an empty sequence
+
+  - id: settings/environment-unknown
+    keyword:
+      - "NameNotFound"
+      - "NamespaceNotFound"
+      - "UnregisteredEnv"
+      - "VersionNotFound"
+    when: { exception: '^gym(?:nasium)?\.error\.' }
+    role: fault
+    suggests: { config.invalid: likely, env.missing-package: possible, env.package-version: possible }
+    because: no environment is registered under that name
+    source: "gymnasium: gymnasium/envs/registration.py"
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "train.py", line 12, in main
+            env = gym.make(name)
+        gymnasium.error.NameNotFound: Environment `Pong` doesn't exist.

@@ -29,6 +29,10 @@ rules:
       - Cannot create a polygon from
       - input type is not supported
       - Results do not correspond to current coco set
+      - "is not a file in the archive"
+      - "Unable to open object ("
+      - "Unable to synchronously open object ("
+      - "SR doesn't match target"
     when: { raised: true }
     role: fault
     suggests: { data.corrupt-file: likely, config.invalid: possible }

@@ -86,9 +86,22 @@ rules:
       - "only supports <class 'gym"
       - "only supports (<class 'gym"
       - "Generator' object has no attribute 'rand"
+      - "when allow_pickle=False"
+      - "The Session graph is empty"
+      - "attribute '_keras_"
+      - "attribute '_inbound_nodes'"
+      - "requires the return_complex parameter"
+      - "PydanticUserError"
+      - "PydanticImportError"
+      - "takes 0 positional arguments but"
+      - "Could not locate class"
+      - "bad marshal data"
+      - "desired output type long int"
+      - "desired output type __int64"
     when: { raised: true }
     role: fault
     suggests: { env.package-version: likely, code.exception: possible }
+    overrides: tensors/dtype-refused
     because: the code relies on behaviour that differs in the installed version of Python or of a package
     fix:
       - install the versions that the project's requirements name, or upgrade the package in the innermost frame
