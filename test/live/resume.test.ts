@@ -52,6 +52,20 @@ describe("Hugging Face's Trainer", () => {
   });
 });
 
+test("noting what a job writes gives torch.compile nothing to compile again and again", async () => {
+  const script = `
+import torch
+torch._dynamo.config.fail_on_recompile_limit_hit = True
+@torch.compile(backend="eager")
+def step(x, path):
+    open(path, "w").close()
+    return x + 1
+step(torch.ones(2), "written")
+print([each().co_name for each in torch._dynamo.convert_frame.input_codes.seen if each() and "writes.py" in each().co_filename])`;
+  const job = await begin([], ["python", "-c", script]).ended;
+  expect([job.status, job.stdout, job.stderr]).toEqual([0, "[]\n", ""]);
+});
+
 describe("Lightning", () => {
   const FLAGS = ["--checkpoints", "out/*.ckpt", "--resume-with", "--ckpt_path {checkpoint}"];
   const epochIn = async ({ cwd }) => (await outlineOf(join(cwd, "out/last.ckpt"))).progress.epoch;
