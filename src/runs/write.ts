@@ -20,7 +20,7 @@ export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 } as const;
 export const PRIVATE_FILE = { mode: 0o600 } as const;
 
 /** Hidden, so that `diagnose .` does not read each run twice. */
-const DEFAULT_HOME = ".firstfault";
+export const DEFAULT_HOME = ".firstfault";
 /** Names the launch that an attempt belongs to. */
 const CLAIM_FILE = ".launch";
 const CLAIM_READS = 40;

@@ -22,6 +22,7 @@ import {
 } from "./restart-policy.js";
 import type { Command } from "./resume/arguments.js";
 import { isSameSave } from "./resume/checkpoints.js";
+import { folderBeforeRequeue } from "./resume/earlier-attempts.js";
 import { firstStart, mayResume } from "./resume/first-start.js";
 import { type Past, planResume, type Start } from "./resume/plan.js";
 import { Resumption } from "./resume/resumption.js";
@@ -224,7 +225,8 @@ export async function supervise(command: Command, options: RunOptions, style: St
       "no restart will be made here: this is one of several tasks of an srun, which can only start again together. Requeue the job instead",
     );
   }
-  const recorder = new Recorder(options.dir, step, voice);
+  const folder = options.dir ?? (step ? undefined : folderBeforeRequeue({ command, voice }));
+  const recorder = new Recorder(folder, step, voice);
   const signals = new Signals();
   process.on("uncaughtException", (error) =>
     voice.say(`internal error, which leaves the job alone: ${reasonFor(error)}`),

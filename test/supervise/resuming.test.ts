@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { ReadMarks } from "../../src/supervise/resume/read-marks.js";
+import { BIN } from "../support/cli.js";
 import { folderWith } from "../support/folder.js";
 import { RESUMABLE, TRAINER, train } from "./training.js";
 import { eventually, run, shell, start, wrapped } from "./wrapper.js";
@@ -219,6 +220,19 @@ describe("the same command in the same run folder", () => {
     const { cwd } = await preempted([...SAVER, "--master_port", "29500"]);
     const job = await begin(FLAGS, JOB, { cwd, command: [...SAVER, "--master_port=29611"] }).ended;
     expect(launchesOf(job)[1].at(-1)).toBe("out/step_20.json");
+  });
+
+  test("is found without --dir by a requeued batch job", async () => {
+    const cwd = folderWith();
+    const batch = (SLURM_JOB_ID, SLURM_RESTART_COUNT) => {
+      const env = { SLURM_JOB_ID, SLURM_RESTART_COUNT, JOB: JSON.stringify(JOB) };
+      return start([process.execPath, BIN, "run", ...FLAGS, "--", ...SAVER], { cwd, env });
+    };
+    const first = batch("81", undefined);
+    await first.printed("waiting");
+    first.child.kill("SIGTERM");
+    await first.ended;
+    expect(launchesOf(await batch("81", "1").ended)[1]).toEqual(["--resume", "out/step_20.json"]);
   });
 
   test("does not start a changed command over the checkpoints, unless it names one or saves elsewhere", async () => {

@@ -9,13 +9,12 @@ import { reasonFor } from "../../errors.js";
 import { shapeOf } from "../../parse/record.js";
 import { parseJson } from "../../python/json.js";
 import { attempted } from "../job/processes.js";
-import { type Counters, countersOf } from "./counters.js";
+import { type Counted, type Counters, countersOf } from "./counters.js";
 import { isFolder, NOT_STATE, timeOf } from "./places.js";
 import { isOptimizerAlone, lacksOptimizer } from "./wholeness.js";
 
 /** A sound checkpoint. */
-export interface Saved extends Counters {
-  path: string;
+export interface Saved extends Counters, Counted {
   time: number;
 }
 
@@ -141,7 +140,8 @@ export async function chooseCheckpoint(all: readonly string[], allowsWeightsOnly
       rejected.push(verdict);
       continue;
     }
-    const saved = { path, time: timeOf(path), ...countersOf(path, (await outlineOf(path))?.progress) };
+    const { progress } = (await outlineOf(path)) ?? {};
+    const saved = { path, time: timeOf(path), progress, ...countersOf(path, progress) };
     if (allowsWeightsOnly || !(await lacksOptimizer(path, verdict.read, paths))) return { saved, rejected };
     weightsOnly ??= { path, read: verdict.read };
     rejected.push(`${path} has no optimizer state`);

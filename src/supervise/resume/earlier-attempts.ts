@@ -1,9 +1,10 @@
 // What the run folder knows of this job from before this wrapper started, as after a preemption or a requeue.
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { UNDONE_FILE } from "../../runs/format.js";
 import { type Part, readRunFolder } from "../../runs/read.js";
+import { DEFAULT_HOME } from "../../runs/write.js";
 import { withFileSource } from "../../text/byte-source.js";
 import { cleaned } from "../../text/clean.js";
 import { attempted } from "../job/processes.js";
@@ -31,6 +32,8 @@ export interface Earlier {
   /** The start of the first one's output. */
   output: string;
 }
+
+type Launch = Pick<Supervision, "command" | "voice">;
 
 const HEAD_BYTES = 1 << 20;
 /** Where a launcher meets its other nodes changes with every allocation. */
@@ -72,33 +75,54 @@ function headOf({ parts }: EarlierAttempt): string {
   return attempted(() => read(parts[0]?.log ?? "")) ?? "";
 }
 
+const shares = ({ parts }: EarlierAttempt, ...names: string[]): boolean =>
+  names.every((name) => parts[0]?.variables[name] === process.env[name]);
+
+/** Whether it belongs to this Slurm job, from before that was requeued. */
+function wasRequeued(attempt: EarlierAttempt): boolean {
+  const isRequeued = Number(process.env.SLURM_RESTART_COUNT) > 0;
+  return isRequeued && shares(attempt, "SLURM_JOB_ID") && !shares(attempt, "SLURM_RESTART_COUNT");
+}
+
+/** The records have lost their secrets, so what they are compared with must too. */
+function ran({ given, parts }: EarlierAttempt, { command, voice }: Launch): boolean {
+  const [words, here] = voice.withoutSecrets([command, process.cwd()] as const);
+  return parts[0]?.folder === here && isDeepStrictEqual(essenceOf(given), essenceOf(words));
+}
+
+/** The default run folder in which this Slurm job ran this command before it was requeued, if there is just one. */
+export function folderBeforeRequeue(launch: Launch): string | undefined {
+  if (!(Number(process.env.SLURM_RESTART_COUNT) > 0)) return undefined;
+  const folders = (attempted(() => readdirSync(DEFAULT_HOME)) ?? []).map((name) => join(DEFAULT_HOME, name));
+  const [folder, ...others] = folders.filter((each) =>
+    attemptsIn(each)
+      .slice(-1)
+      .some((last) => wasRequeued(last) && ran(last, launch)),
+  );
+  return others.length === 0 ? folder : undefined;
+}
+
 /** Null if the job is to run as given: it is new, has finished before, or the user has said where it resumes. */
-export function earlierAttempts({ recorder, voice, command: withSecrets }: Supervision): Earlier | null {
-  if (recorder.folder === null) return null;
-  const [command, here] = voice.withoutSecrets([withSecrets, process.cwd()] as const);
-  const { env } = process;
-  const shares = ({ parts }: EarlierAttempt, ...names: string[]): boolean =>
-    names.every((name) => parts[0]?.variables[name] === env[name]);
+export function earlierAttempts(run: Supervision): Earlier | null {
+  const { folder, step } = run.recorder;
+  if (folder === null) return null;
+  const command = run.voice.withoutSecrets(run.command);
   // The other tasks of this launch may have begun their records already.
   const isThisLaunch = (attempt: EarlierAttempt): boolean =>
-    recorder.step !== null &&
+    step !== null &&
     shares(attempt, "SLURM_JOB_ID", "SLURM_STEP_ID", "SLURM_RESTART_COUNT") &&
-    !attempt.parts.some(({ task }) => task === recorder.step?.task);
-  const wasRequeued = (attempt: EarlierAttempt): boolean =>
-    Number(env.SLURM_RESTART_COUNT) > 0 && shares(attempt, "SLURM_JOB_ID") && !shares(attempt, "SLURM_RESTART_COUNT");
-  const all = attemptsIn(recorder.folder).filter((each) => !isThisLaunch(each) && shares(each, "SLURM_ARRAY_TASK_ID"));
-  const sameCommand = all.filter(
-    ({ given, parts }) => parts[0]?.folder === here && isDeepStrictEqual(essenceOf(given), essenceOf(command)),
-  );
-  // A batch script may build its command from the allocation.
-  const same = sameCommand.length > 0 ? sameCommand : all.filter((each) => wasRequeued(each) && savesAlike(each));
-  function savesAlike({ given }: EarlierAttempt): boolean {
-    return isDeepStrictEqual(valuesOf(outputSettings(given)), valuesOf(outputSettings(command)));
-  }
+    !attempt.parts.some(({ task }) => task === step.task);
+  const savesAlike = ({ given }: EarlierAttempt): boolean =>
+    isDeepStrictEqual(valuesOf(outputSettings(given)), valuesOf(outputSettings(command)));
+  const all = attemptsIn(folder).filter((each) => !isThisLaunch(each) && shares(each, "SLURM_ARRAY_TASK_ID"));
+  const same = all.filter((each) => ran(each, run));
   const related = same.length > 0 ? same : all.filter(savesAlike);
-  const attempts = related.slice(related.findLastIndex((each) => hasFinished(each) && !wasRequeued(each)) + 1);
+  // A job that has itself requeued exits with 0.
+  const isOver = (each: EarlierAttempt): boolean => hasFinished(each) && !(wasRequeued(each) && same.length > 0);
+  const attempts = related.slice(related.findLastIndex(isOver) + 1);
   const [first, last] = [attempts[0], attempts.at(-1)];
   if (!first || !last) return null;
   if (resumesIn(command).some((value) => !resumesIn(last.given).includes(value))) return null;
-  return { attempts, isSameJob: same.length > 0, output: headOf(first) };
+  // A batch script may build its command from the allocation.
+  return { attempts, isSameJob: same.length > 0 || wasRequeued(last), output: headOf(first) };
 }

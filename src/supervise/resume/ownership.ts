@@ -1,7 +1,7 @@
 // Which checkpoints are this job's. Being new is not enough: a sweep's jobs save side by side.
 import { dirname, relative, resolve } from "node:path";
 import { type Command, settingsOf } from "./arguments.js";
-import { lineOf, NAMED_COUNTER } from "./counters.js";
+import { lineOf } from "./counters.js";
 import { isFolder, liesIn, outputSettings, timeOf } from "./places.js";
 import type { Written } from "./written.js";
 
@@ -46,7 +46,7 @@ const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\d]+
 
 /** The words of a path below `folder` that could tell one job from another. */
 function ownersWords(path: string, folder: string): string[] {
-  const below = relative(resolve(folder).replace(NAMED_COUNTER, "#"), lineOf(path));
+  const below = relative(resolve(folder), lineOf(path));
   return wordsIn(below.replace(/(?:\.[a-z]\w*)+$/i, "")).filter((word) => !GENERIC.test(word));
 }
 

@@ -62,7 +62,7 @@ export class Resumption {
     const { recorder } = this.run;
     if (recorder.step?.task) return;
     const others = own.filter((path) => path !== this.saved.path);
-    // The number in resnet50.pt counts nothing.
+    // A lone model_50.pt may be named after its depth.
     const isRewritten = (path: string): boolean =>
       basename(path).search(NAMED_COUNTER) < 0 && !others.some((other) => lineOf(other) === lineOf(path));
     this.keeping = await Safekeeping.of(this.saved.path, others, isRewritten, recorder.folder);
@@ -119,8 +119,9 @@ export class Resumption {
     if (this.marks && !wasReplaced) this.wasRead = this.marks.showRead;
     const saves = [];
     for (const path of this.saves) {
-      const counters = countersOf(path, (await outlineOf(path))?.progress);
-      saves.push({ path, ...counters, isInLine: lineOf(path) === lineOf(this.saved.path) });
+      const { progress } = (await outlineOf(path)) ?? {};
+      const isInLine = lineOf(path) === lineOf(this.saved.path);
+      saves.push({ path, ...countersOf(path, progress), isInLine, lead: lead({ path, progress }, this.saved) });
     }
     this.watch.judgeSaves(saves, this.wasRead);
   }
@@ -132,9 +133,9 @@ export async function concludeAbandoned({ recorder, voice }: Supervision, attemp
   if (!resumed || !recorder.folder || recorder.step?.task) return;
   const keeping = Safekeeping.leftIn(recorder.folder, resumed);
   if (!keeping?.copyOfResumed) return;
-  const before = countersOf(resumed, (await outlineOf(keeping.copyOfResumed))?.progress);
+  const before = { path: resumed, progress: (await outlineOf(keeping.copyOfResumed))?.progress };
   const { saved: now } = keeping.hasLostResumed ? await chooseCheckpoint([resumed], true) : { saved: before };
-  const isBehind = now !== null && (lead(now, before, true) ?? 0) < 0;
+  const isBehind = now !== null && (lead(now, before) ?? 0) < 0;
   if (isBehind) markUndone(attempt.folder);
   attempt.isUndone ||= isBehind;
   for (const line of await (isBehind || !now ? keeping.restore(attempt.folder) : keeping.keep(attempt.folder)))

@@ -16,7 +16,7 @@ const HELD = /^\.held-\w+\.json$/;
 const Held = v.object({ path: v.string(), copy: v.string(), time: v.number(), copyTime: v.number() });
 type Held = v.InferOutput<typeof Held>;
 /** The first of `held` is the checkpoint that the job resumes from. */
-const Manifest = v.object({ home: v.string(), held: v.array(Held) });
+const Manifest = v.object({ resumed: v.string(), home: v.string(), held: v.array(Held) });
 
 const sizeOf = (path: string): number => filesIn(path).reduce((sum, { size }) => sum + size, 0);
 const succeeds = (work: Promise<void>): Promise<boolean> =>
@@ -32,19 +32,31 @@ async function copyTimes(from: string, to: string): Promise<void> {
   if (existsSync(to) && statSync(to).mtimeMs !== mtimeMs) await utimes(to, atimeMs / 1000, mtimeMs / 1000);
 }
 
-async function duplicate(path: string, copy: string, mayLink: boolean, mayCopy: boolean): Promise<void> {
+type Way = "copy" | "link";
+
+async function duplicate(path: string, copy: string, way: Way): Promise<void> {
   for (const file of filesIn(path)) {
     const target = join(copy, relative(path, file.path));
     await mkdir(dirname(target), { recursive: true });
     if (await succeeds(copyFile(file.path, target, constants.COPYFILE_FICLONE_FORCE))) continue;
-    if (mayLink && (await succeeds(link(await realpath(file.path), target)))) continue;
     const { bavail, bsize } = statfsSync(dirname(target));
     // The job's next save must fit too.
-    if (!mayCopy || bavail * bsize < 2 * file.size)
+    if (way === "copy" && bavail * bsize < 2 * file.size)
       throw new Error(`that needs ${sized(2 * sizeOf(path))} of free space`);
-    await copyFile(file.path, target);
+    await (way === "copy" ? copyFile(file.path, target) : link(await realpath(file.path), target));
   }
   await copyTimes(path, copy);
+}
+
+/** Takes the first of `ways` that works. */
+async function hold(path: string, copy: string, [way = "copy", ...others]: readonly Way[]): Promise<void> {
+  try {
+    await duplicate(path, copy, way);
+  } catch (error) {
+    await rm(copy, { recursive: true, force: true });
+    if (others.length === 0) throw error;
+    await hold(path, copy, others);
+  }
 }
 
 async function move(from: string, to: string): Promise<void> {
@@ -79,26 +91,26 @@ export class Safekeeping {
     const fits = runFolder && (sizeOf(resumed) <= COPY_BUDGET || statSync(runFolder).dev === statSync(resumed).dev);
     const home = resolve(fits ? runFolder : dirname(resumed), name);
     const keeping = new Safekeeping(join(runFolder ?? home, `${name}.json`), home, []);
+    const left = runFolder ? Safekeeping.leftIn(runFolder, resumed) : undefined;
+    if (left?.lost.length === 0) await left.release();
+    const store = (): void => writeJson(keeping.manifest, { resumed: resolve(resumed), home, held: keeping.held });
     try {
       await mkdir(home, PRIVATE_FOLDER);
+      // A wrapper that is killed while it copies must leave word of where.
+      store();
       let budget = COPY_BUDGET;
       for (const [index, path] of [resumed, ...others].entries()) {
         const size = attempted(() => sizeOf(path)) ?? Number.POSITIVE_INFINITY;
-        const isCopied = size <= budget || (index === 0 && isRewritten(path));
-        if (isCopied) budget -= size;
+        const ways: Way[] = size <= budget ? ["copy", "link"] : index === 0 ? ["link", "copy"] : ["link"];
+        if (size <= budget) budget -= size;
         // A name without a suffix stays out of the job's own search for checkpoints.
         const copy = join(home, `${index}`);
-        const first = duplicate(path, copy, !isCopied, isCopied || index === 0);
-        const holding = first.catch(async (error) => {
-          await rm(copy, { recursive: true, force: true });
-          if (!isCopied || (index === 0 && isRewritten(path))) throw error;
-          await duplicate(path, copy, true, false);
-        });
+        const holding = hold(path, copy, index === 0 && isRewritten(path) ? ["copy"] : ways);
         if (index === 0) await holding;
         if (await succeeds(holding))
           keeping.held.push({ path: resolve(path), copy, time: timeOf(path), copyTime: timeOf(copy) });
       }
-      writeJson(keeping.manifest, { home, held: keeping.held });
+      store();
       return keeping;
     } catch (error) {
       await keeping.release();
@@ -110,10 +122,14 @@ export class Safekeeping {
   static leftIn(runFolder: string, resumed: string): Safekeeping | undefined {
     for (const name of readdirSync(runFolder).filter((each) => HELD.test(each))) {
       const file = join(runFolder, name);
-      const { home, held } = attempted(() => v.parse(Manifest, JSON.parse(readFileSync(file, "utf8")))) ?? {};
+      const {
+        home,
+        held = [],
+        resumed: from,
+      } = attempted(() => v.parse(Manifest, JSON.parse(readFileSync(file, "utf8")))) ?? {};
       const isWhole =
-        home && basename(home) === basename(name, ".json") && held?.every(({ copy }) => dirname(copy) === home);
-      if (isWhole && held?.[0]?.path === resolve(resumed)) return new Safekeeping(file, home, held);
+        home && basename(home) === basename(name, ".json") && held.every(({ copy }) => dirname(copy) === home);
+      if (isWhole && from === resolve(resumed)) return new Safekeeping(file, home, held);
     }
     return undefined;
   }

@@ -1,5 +1,5 @@
 import type { Saved } from "../resume/checkpoints.js";
-import { type Counters, isCounted, lead } from "../resume/counters.js";
+import { type Counters, isCounted } from "../resume/counters.js";
 import { isBest } from "../resume/wholeness.js";
 import type { Stop } from "../watchers.js";
 import { type Course, compareMarks, type Mark, markText, type Series } from "./course.js";
@@ -32,6 +32,8 @@ export interface NewSave extends Counters {
   path: string;
   /** Whether it follows, or replaces, the one that the job was to resume from. */
   isInLine: boolean;
+  /** How far it is ahead of that one. Null if that cannot be told. */
+  lead: number | null;
 }
 
 /** Tells from the first step that a restarted job logs, and from what it saves, whether it has started over. */
@@ -80,7 +82,7 @@ export class ResumeWatch {
     const { saved } = this;
     const isUnread = wasRead === false;
     for (const save of saves) {
-      const ahead = lead(save, saved, save.isInLine);
+      const ahead = save.lead;
       // A script may save its initial state before it loads, and a later stage may count from 0 under another name.
       const isInitial = save.path !== saved.path && (save.step ?? save.number) === 0 && !save.epoch;
       const mayShowStart = (save.isInLine || (isUnread && !isBest(save.path))) && !isInitial;
