@@ -206,10 +206,12 @@ rules:
       - "'_OpNamespace'"
       - "Python version mismatch: module was compiled"
       - APEX and CUDA required
+      - "Please install the cuda version of"
     unless: implementation for device cpu|Torch not compiled|'_OpNamespace' '(?:aten|c10d|prim)
     when: { raised: true }
     role: fault
     suggests: { env.extension-abi: likely, env.package-version: possible }
+    overrides: kernels/native-check-failed
     because: a package's compiled operators are absent, or were built without CUDA
     fix:
       - build it again where nvcc is on PATH, with FORCE_CUDA=1 set, or install a wheel made for your PyTorch and CUDA

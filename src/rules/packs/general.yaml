@@ -54,6 +54,21 @@ rules:
           File "/e/site-packages/tensorboard/compat/proto/a.py", line 9, in <module>
         TypeError: bases must be types
 
+  - id: general/exception-of-a-library
+    when:
+      {
+        exception: '^(?!torch|subprocess|cv2|tensorflow|jax|ray|multiprocessing|concurrent)[a-z]\w{1,40}\.',
+        owner: library,
+      }
+    role: hint
+    weights: { env.package-version: 1.5, config.invalid: 1.5 }
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/env/lib/python3.11/site-packages/typecheck/refs.py", line 12, in resolve
+            raise ForwardRefException(message)
+        typecheck.ForwardRefException: Tree cannot be resolved
+
   - id: general/refusal
     unless: "values? to unpack|could not convert string|invalid literal for|is not in list|math domain|I/O operation on closed"
     when: { exception: *refusal }
@@ -67,7 +82,7 @@ rules:
     unless: "values? to unpack|could not convert string|invalid literal for|is not in list|math domain|I/O operation on closed"
     when: { exception: *refusal, phase: startup }
     role: hint
-    weights: { config.invalid: 1 }
+    weights: { config.invalid: 0.5 }
     matches:
       - |-
         Traceback (most recent call last):
@@ -232,7 +247,7 @@ rules:
       - "TypeError: fit() got an unexpected keyword argument 'shuffle'"
 
   - id: general/interface-differs
-    pattern: 'abstract class|[Uu]nrecognized keyword|[Kk]eyword argument not understood|__new__\(\) (?:missing|got|takes)|metaclass conflict|consistent method resolution'
+    pattern: 'abstract class|[Uu]nrecognized keyword|[Kk]eyword argument not understood|__new__\(\) (?:missing|got|takes)|metaclass conflict|consistent method resolution|expected at most \d{1,2} argument\(s\) but|is missing value for argument'
     role: hint
     weights: { env.package-version: 5.5, config.invalid: 0.5 }
     because: a class does not fit its base or its caller, as when the two come from releases that do not match
@@ -538,6 +553,23 @@ rules:
           File "/w/set.py", line 9, in __getitem__
         ValueError: axes don't match array
 
+  - id: general/refused-in-data-code
+    when:
+      exception: (?:Assertion|Value)Error$|^Exception$
+      noFrame: { zone: [data, config] }
+      lastFrame:
+        - path: '(?i)(?:^|/)\w{0,24}(?:data(?:sets?|_?loaders?|_?utils?|_?gen\w{0,8}|_?reader)?|loader|preprocess\w{0,4})(?:\.py$|/\w{1,40}\.py$)'
+        - function: '(?i)^_{0,2}(?:(?:load|read|get|prepare|parse|make|next)_?(?:\w{1,12}_)?(?:data|dataset|images?|annotations?|labels?|batch|audio)|\w{0,24}generator)$'
+    role: hint
+    weights: { data.corrupt-file: 3, data.missing-file: 2, config.invalid: -0.5 }
+    because: a check failed in the code that loads the data
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "datasets/scans.py", line 12, in __init__
+            assert header == EXPECTED
+        AssertionError
+
   - id: general/in-a-decoder
     when:
       lastFrame:
@@ -606,6 +638,15 @@ rules:
         Traceback (most recent call last):
           File "/w/set.py", line 9, in __getitem__
         AttributeError: 'NoneType' object has no attribute 'shape'
+
+  - id: general/array-is-none
+    pattern: "'NoneType' object has no attribute '(?:shape|astype)'"
+    when: { noFrame: { zone: [data, forward] } }
+    role: hint
+    weights: { data.missing-file: 5, data.corrupt-file: 1 }
+    because: an array is None, which is what OpenCV returns for a file that it cannot read
+    matches:
+      - "AttributeError: 'NoneType' object has no attribute 'shape'"
 
   - id: general/in-a-layer
     when: { zone: forward, exception: *cut }
@@ -746,6 +787,32 @@ rules:
             assert len(self.images) > 0
         AssertionError
 
+  - id: general/asserted-pairs
+    when:
+      { lastFrame: { source: 'assert \(?len\( ?[\w.]{0,24}(?:im|file|path|label|mask|gt)[\w.]{0,24} ?\) ?== ?len\(' } }
+    role: hint
+    weights: { data.missing-file: 5.5, data.shape-mismatch: 2.5 }
+    because: a check that every sample has its label failed
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "train.py", line 12, in main
+            assert len(images) == len(masks)
+        AssertionError
+
+  - id: general/asserted-setting
+    when:
+      { exception: AssertionError$, lastFrame: { source: 'assert .{0,80}(?:% ?[\w.]{1,40} ?== ?0|\bin [\[(][''"])' } }
+    role: hint
+    weights: { config.invalid: 3 }
+    because: a check of the settings failed
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "train.py", line 12, in main
+            assert batch_size % world_size == 0
+        AssertionError
+
   - id: general/asserted-finite
     when: { lastFrame: { source: '\bassert\b.{0,80}is_?(?:nan|inf|finite)\b' } }
     role: hint
@@ -790,7 +857,7 @@ rules:
 
   - id: general/asserted-shape
     pattern: "^AssertionError|values to unpack|tuple index out of range"
-    when: { lastFrame: { source: '\.(?:shape|ndim|size\(|dim\()' } }
+    when: { lastFrame: { source: '\.(?:shape|ndim|size\(|dim\()|shape\[' } }
     role: hint
     weights: { model.shape-mismatch: 4.5, data.shape-mismatch: 4 }
     because: a check of a tensor's shape failed
@@ -848,7 +915,7 @@ rules:
       - "RuntimeError: Python 3.9 or later is required"
 
   - id: general/about-paths
-    pattern: '(?i)(?:file|path|dir|folder|dataset|checkpoint|weights|[\\/]|\.(?:pth?|ckpt|json|txt|ya?ml|jpg|png)\b).{0,200}(?:(?:not|n''t) exists?|not (?:be )?found|not a (?:valid )?(?:file|dir|folder))|(?:(?:not|n''t|unable to|failed to) (?:find|locate|open)).{0,80}(?:file|path|dir|folder|checkpoint|dataset|weights|[\\/]\w)|no such file|not found:? .{0,80}[\\/]\w|missing (?:\w{1,12} )?(?:file|folder|directory)\b|找不到|不存在|save_path when it is None'
+    pattern: '(?i)(?:file|path|dir|root|folder|dataset|checkpoint|weights|[\\/]|\.(?:pth?|ckpt|json|txt|ya?ml|jpg|png)\b).{0,200}(?:(?:not|n''t) exists?|not (?:be )?found|not a (?:valid )?(?:file|dir|folder))|(?:(?:not|n''t|unable to|failed to) (?:find|locate|open)).{0,80}(?:file|path|dir|folder|checkpoint|dataset|weights|[\\/]\w)|no such file|not found:? .{0,80}[\\/]\w|missing (?:\w{1,12} )?(?:file|folder|directory)\b|找不到|不存在|save_path when it is None|没有那个文件'
     role: hint
     weights: { data.missing-file: 7.5 }
     because: the message says that a path is missing

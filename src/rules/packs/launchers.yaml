@@ -202,3 +202,21 @@ rules:
         Traceback (most recent call last):
           File "/opt/venv/lib/python3.11/site-packages/torch/distributed/run.py", line 9, in run
             elastic_launch(
+
+  - id: launchers/windows-crash-code
+    keyword:
+      - "3221226505"
+      - "-1073740791"
+      - "3221225620"
+      - "-1073741676"
+      - "3221225725"
+      - "-1073741571"
+      - "3221226356"
+      - "-1073740940"
+    pattern: "code|status"
+    role: symptom
+    suggests: { env.library-conflict: possible, kernel.defect: possible, env.extension-abi: possible }
+    because: Windows ended the process for a fault in native code
+    source: "Windows: ntstatus.h"
+    matches:
+      - "Process finished with exit code -1073740791 (0xC0000409)"

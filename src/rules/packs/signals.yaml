@@ -244,3 +244,16 @@ rules:
     matches:
       - Terminated
       - "FatalError: `Termination signal` is detected by the operating system."
+
+  - id: signals/interpreter-aborted
+    keyword: "Fatal Python error: "
+    pattern: "Fatal Python error: (?!Aborted|Segmentation|Bus error|Illegal|Floating|Cannot recover from stack)"
+    unless: "finaliz|interpreter shutdown"
+    role: symptom
+    suggests: { kernel.defect: possible, env.library-conflict: possible, env.extension-abi: possible }
+    because: Python found its own state broken, which native code causes
+    source: "cpython: Python/pylifecycle.c"
+    matches:
+      - "Fatal Python error: GC object already tracked"
+    misses:
+      - "Fatal Python error: Segmentation fault"

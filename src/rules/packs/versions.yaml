@@ -98,6 +98,7 @@ rules:
       - "bad marshal data"
       - "desired output type long int"
       - "desired output type __int64"
+      - "'dict' object has no attribute 'unfreeze'"
     when: { raised: true }
     role: fault
     suggests: { env.package-version: likely, code.exception: possible }
