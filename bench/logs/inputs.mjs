@@ -47,6 +47,8 @@ export const FORMS = {
   "bar updates": (n) => `\rEpoch 0:  41%|████      | ${n}/90000000 [00:12<00:17, 3.41it/s, loss=${lossAt(n + 1)}]`,
   "no line ends": (n) => metricLine(n + 1).replace("\n", " "),
   "colours on every line": (n) => metricLine(n + 1).replace(/mmengine|INFO/g, "\x1b[4m\x1b[97m$&\x1b[0m"),
+  "an export of 8 pods": (n) =>
+    `${JSON.stringify({ labels: { pod: `worker-${n % 8}` }, line: metricLine((n >> 3) + 1), timestamp: new Date(1741064767000 + n) })}\n`,
 };
 
 export const FLOODS = {

@@ -10,8 +10,8 @@ import type { Redactor } from "../redact/redactor.js";
 import { KeywordAutomaton } from "../scan/automaton.js";
 import { type LineBlock, LineScanner } from "../scan/line-scanner.js";
 import { findLogs, type LogSource, readLog } from "../sources/index.js";
+import { rereadableSource } from "../sources/rereadable.js";
 import { Spool } from "../sources/spool.js";
-import { steadySource } from "../sources/steady.js";
 import { COMMAND_KEYWORDS, commandIn, type PlacedCommand } from "./command.js";
 import { recordOf } from "./setup.js";
 
@@ -125,7 +125,7 @@ export async function survey(paths: readonly string[], options: DiagnoseOptions)
   const spool = new Spool();
   try {
     const logs: LogSource[] = [];
-    for (const log of found.logs) logs.push(await steadySource(log, spool));
+    for (const log of found.logs) logs.push(await rereadableSource(log, spool));
     return await surveyAll(logs, await analyseFully({ ...found, logs, close: (): void => {} }, options), options);
   } finally {
     spool.close();

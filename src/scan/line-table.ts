@@ -7,8 +7,8 @@ export const UNKNOWN = 0;
 const SEARCHED = 1;
 const LINE_START = 2;
 /** Learning a step costs about as much as searching this many bytes, so text that never repeats is mostly searched. */
-const BYTES_PER_LESSON = 128;
-const MOST_LESSONS_SAVED = 8000;
+const BYTES_PER_NEW_STEP = 128;
+const LARGEST_BUDGET = 8000;
 /** A shorter log is over before the table could repay its cost. */
 const WARM_UP_BYTES = 256 << 10;
 const LF = 10;
@@ -42,7 +42,7 @@ export class LineTable {
   private readonly sets = new Map<string, KeywordSet>();
   private readonly usedBytes = new Uint8Array(256);
   /** The steps that it may learn now. The warm-up is a debt. */
-  private lessons = -WARM_UP_BYTES / BYTES_PER_LESSON;
+  private budget = -WARM_UP_BYTES / BYTES_PER_NEW_STEP;
 
   private constructor(private readonly automaton: KeywordAutomaton) {}
 
@@ -56,8 +56,8 @@ export class LineTable {
   /** Fills `ends` for at most ROUND bytes, and returns the number of cells used. Rows last until the next scan. */
   scan(bytes: Buffer, startsLine: boolean): number {
     if (this.searchSets.length === MOST_ROWS) this.forget();
-    this.lessons = Math.min(this.lessons + Math.ceil(bytes.length / BYTES_PER_LESSON), MOST_LESSONS_SAVED);
-    if (!this.findEnds && this.lessons > 0) {
+    this.budget = Math.min(this.budget + Math.ceil(bytes.length / BYTES_PER_NEW_STEP), LARGEST_BUDGET);
+    if (!this.findEnds && this.budget > 0) {
       this.cells = new Uint16Array(256 * COLUMN);
       this.findEnds = lineEndFinder(this.cells, LINE_START, this.ends);
       this.forget();
@@ -73,7 +73,7 @@ export class LineTable {
     for (let at = from; at < to; at++) {
       const next = cells[row + Math.imul(bytes[at] as number, COLUMN)] as number;
       if (next !== UNKNOWN) row = next;
-      else if (this.lessons > 0 && this.searchSets.length < MOST_ROWS) row = this.learn(row, bytes, at);
+      else if (this.budget > 0 && this.searchSets.length < MOST_ROWS) row = this.learn(row, bytes, at);
       else return this.mark(SEARCHED, this.searchOn(row, bytes, at, to));
     }
     return row;
@@ -91,7 +91,7 @@ export class LineTable {
     const set = search.found === before.found ? before : this.setOf(search.found);
     const row = set.rows.get(this.automaton.placeOf(search)) ?? this.addRow(search, set);
     this.link(from, bytes[at] as number, row);
-    this.lessons--;
+    this.budget--;
     return row;
   }
 

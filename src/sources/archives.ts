@@ -1,21 +1,12 @@
 import { posix } from "node:path";
 import type { Collection } from "./collection.js";
 import { MOST_ARCHIVE_MEMBERS, tooMany } from "./limits.js";
+import type { MemberFilter } from "./members.js";
 import { byName, isToolFolder, kindOfName, type NameKind } from "./names.js";
-import { type LogSource, NotALog, type Origin } from "./source.js";
+import { type LogSource, NotALog } from "./source.js";
 
 /** Members whose names do not tell; an archived dataset can have millions. */
 const MOST_UNSURE_MEMBERS = 5000;
-
-export interface Member {
-  path: string;
-  size: number;
-  modified: number;
-  origin: Origin;
-}
-
-/** Hears of every file in an archive, in order, and says whether it is worth a look. */
-export type MemberFilter = (path: string) => boolean;
 
 function partsOf(path: string): string[] {
   return path.split("/").filter((part) => part !== "" && part !== ".");

@@ -6,7 +6,7 @@ import { type OpenLog, openLog } from "./read.js";
 import { type Likelihood, readsLikeLog } from "./sniff.js";
 import { EMPTY, type LogSource, NotALog, type SkippedFile } from "./source.js";
 import { Spool } from "./spool.js";
-import { objectionToToolLog } from "./tool-logs.js";
+import { whyLeftOut } from "./tool-logs.js";
 import { unpacked } from "./unpacked.js";
 
 export type Start = Pick<OpenLog, "head" | "wrapped" | "exported">;
@@ -71,7 +71,7 @@ export class Collection {
   }
 
   setsAsideToolLog({ name }: LogSource, content: NotALog | Start): boolean {
-    const reason = objectionToToolLog(name, content instanceof NotALog ? "" : content.head);
+    const reason = whyLeftOut(name, content instanceof NotALog ? "" : content.head);
     if (reason) this.toolLogs.push({ file: name, reason });
     return reason !== undefined;
   }
@@ -88,9 +88,9 @@ export class Collection {
     return kind === "notebook" || likelihood === "sure";
   }
 
-  private reject({ name, origin }: LogSource, kind: NameKind, objection: NotALog): boolean {
-    if (!isDump(name, objection)) {
-      if (kind === "log" || (kind === "unsure" && objection.message !== EMPTY)) this.skip(name, objection.message);
+  private reject({ name, origin }: LogSource, kind: NameKind, refusal: NotALog): boolean {
+    if (!isDump(name, refusal)) {
+      if (kind === "log" || (kind === "unsure" && refusal.message !== EMPTY)) this.skip(name, refusal.message);
       return kind === "log";
     }
     if (origin.kind === "file" && origin.start === undefined) this.others.push(name);

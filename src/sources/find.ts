@@ -2,10 +2,10 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { fileError, InputError } from "../errors.js";
 import { Collection, isDump, probe } from "./collection.js";
+import { rereadableSource } from "./rereadable.js";
 import { nameBeforeRotation, withRotationsJoined } from "./rotation.js";
 import { EMPTY, type FoundLogs, type LogSource, memorySource, NotALog } from "./source.js";
 import { Spool } from "./spool.js";
-import { steadySource } from "./steady.js";
 import { unpackedOrRefused } from "./unpacked.js";
 import { fileSource, Walk } from "./walk.js";
 
@@ -52,7 +52,7 @@ async function addPath(path: string, found: Collection, paths: readonly string[]
 async function openPipes(found: Collection): Promise<void> {
   const { logs, spool } = found;
   for (const pipe of logs.filter(({ origin }) => origin.kind === "pipe")) {
-    const source = logs.length > 1 ? await steadySource(pipe, spool) : pipe;
+    const source = logs.length > 1 ? await rereadableSource(pipe, spool) : pipe;
     logs.splice(logs.indexOf(pipe), 1, ...(await unpackedOrRefused(source, spool)));
   }
 }

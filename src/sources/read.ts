@@ -5,7 +5,7 @@ import { unwrapped, unwrapperFor } from "./container-records.js";
 import { documentFormOf, documentOutput } from "./documents.js";
 import type { ExportFormat } from "./exports/format.js";
 import { checkExpansion } from "./limits.js";
-import { type Compression, compressionOf, isKnownBinary, MAGIC_BYTES, mayBeExport, objectionTo } from "./sniff.js";
+import { type Compression, compressionOf, isKnownBinary, MAGIC_BYTES, mayBeExport, whyNotALog } from "./sniff.js";
 import { type Chunks, EMPTY, type LogSource, NotALog, type Origin } from "./source.js";
 
 const HEAD = 32 << 10;
@@ -94,11 +94,11 @@ export async function openLog(origin: Origin, notes: string[], onProgress?: (byt
     head = peeked.head.toString("latin1");
   }
   const { chunks, close } = peeked;
-  const objection = objectionTo(head, head.length < HEAD);
-  if (objection) {
+  const refusal = whyNotALog(head, head.length < HEAD);
+  if (refusal) {
     await close();
-    const isUnreadable = objection.message === EMPTY && notes.length > 0;
-    throw isUnreadable ? new NotALog("is compressed, and too short or too damaged to yield any text") : objection;
+    const isUnreadable = refusal.message === EMPTY && notes.length > 0;
+    throw isUnreadable ? new NotALog("is compressed, and too short or too damaged to yield any text") : refusal;
   }
   const form = documentFormOf(head);
   if (form) return { head, wrapped: true, text: documentOutput(chunks, form, notes), close };

@@ -2,9 +2,9 @@ import { InputError } from "../errors.js";
 import { type RedactionSummary, redactStream } from "../redact/stream.js";
 import { findLogs } from "./find.js";
 import { readLog } from "./read.js";
+import { rereadableSource } from "./rereadable.js";
 import type { LogSource } from "./source.js";
 import { Spool } from "./spool.js";
-import { steadySource } from "./steady.js";
 
 export interface RedactedLog extends RedactionSummary {
   /** What was unusual about the input, each as "name: remark". */
@@ -42,7 +42,7 @@ export async function redactLog(
   try {
     if (found.logs.length === 0) throw new InputError(`${path}: holds no text to redact, only flight-recorder dumps`);
     const logs: LogSource[] = [];
-    for (const log of found.logs) logs.push(await steadySource(log, spool));
+    for (const log of found.logs) logs.push(await rereadableSource(log, spool));
     const total = logs.reduce((sum, { size }) => sum + (size ?? 0), 0);
     let notes: string[] = [];
     let passes = 0;

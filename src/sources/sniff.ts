@@ -67,7 +67,7 @@ function isDump(head: string): boolean {
 }
 
 /** Why a file that starts like this is no log, if it is none. `whole` says that nothing follows. */
-export function objectionTo(head: string, whole: boolean): NotALog | undefined {
+export function whyNotALog(head: string, whole: boolean): NotALog | undefined {
   if (whole && !/[^\0\t\n\r ]/.test(head)) return new NotALog(EMPTY);
   if (isDump(head)) return new NotALog("is a flight-recorder dump, not a log", "dump");
   return knownBinary(head) ?? (isBinary(head) ? new NotALog("is a binary file, not a log") : undefined);

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { type Extract, extract } from "tar-stream";
 import { InputError } from "../errors.js";
-import type { Member, MemberFilter } from "./archives.js";
+import type { Member, MemberFilter } from "./members.js";
 import { plainBytes } from "./read.js";
 import { type Chunks, type LogSource, NotALog } from "./source.js";
 import type { Spool } from "./spool.js";

@@ -26,7 +26,7 @@ const TOOL_LOGS: ToolLog[] = [
 ];
 
 /** Why a file is left out, if it is a tool's log about itself. */
-export function objectionToToolLog(name: string, head: string): string | undefined {
+export function whyLeftOut(name: string, head: string): string | undefined {
   const place = resolve(name).replaceAll("\\", "/");
   const found = TOOL_LOGS.find(({ path, start }) => path.test(place) || start?.test(head));
   return found && `is ${found.tool}'s log about itself; name it alone to have it read`;

@@ -11,7 +11,7 @@ import type { LogSource } from "./source.js";
 
 // When to take a folder for a dataset. docs/inputs.md lists these.
 const ENTRIES_WITHOUT_LOG = { named: 200_000, below: 10_000 };
-const FILES_OPENED_IN_VAIN = 200;
+const FILES_WITHOUT_LOG = 200;
 const SIBLINGS_WITHOUT_LOG = 50;
 
 /** A file name need not be UTF-8, so paths are walked as Latin-1 strings, in which a character is a byte. */
@@ -75,16 +75,16 @@ export class Walk {
   }
 
   /** Like the other visits, returns whether it came upon a run's output. */
-  private async folder(path: BytePath, patience: number): Promise<boolean> {
+  private async folder(path: BytePath, mostMisses: number): Promise<boolean> {
     const prefix = path.endsWith(sep) || path.endsWith("/") ? path : path + sep;
-    const entries = this.list(path, patience).sort((a, b) => byName(a.name, b.name));
+    const entries = this.list(path, mostMisses).sort((a, b) => byName(a.name, b.name));
     const paths = (wanted: (entry: Dirent) => boolean): BytePath[] =>
       entries.filter(wanted).map(({ name }) => prefix + name);
     const isLinked = (entry: Dirent): boolean => entry.isSymbolicLink();
     const files = paths((entry) => !entry.isDirectory() && !isLinked(entry));
     const subfolders = paths((entry) => entry.isDirectory() && !isToolFolder(entry.name));
     for (const link of paths(isLinked).filter(this.fewUnsureLinks(path))) this.links.push(link);
-    const inFiles = await this.visitAlike(path, files, FILES_OPENED_IN_VAIN, "file", (file) => this.file(file));
+    const inFiles = await this.visitAlike(path, files, FILES_WITHOUT_LOG, "file", (file) => this.file(file));
     const below = await this.visitAlike(path, subfolders, SIBLINGS_WITHOUT_LOG, "folder", (sub) => this.subfolder(sub));
     return inFiles || below;
   }
@@ -93,9 +93,8 @@ export class Walk {
   private fewUnsureLinks(folder: BytePath): (link: BytePath) => boolean {
     let unsure = 0;
     return (link): boolean => {
-      if (kindOfName(fileNameIn(link)) === "log" || ++unsure <= FILES_OPENED_IN_VAIN) return true;
-      if (unsure === FILES_OPENED_IN_VAIN + 1)
-        this.found.skip(nameOf(folder), "holds many links; not all were followed");
+      if (kindOfName(fileNameIn(link)) === "log" || ++unsure <= FILES_WITHOUT_LOG) return true;
+      if (unsure === FILES_WITHOUT_LOG + 1) this.found.skip(nameOf(folder), "holds many links; not all were followed");
       return false;
     };
   }
@@ -104,22 +103,22 @@ export class Walk {
   private async visitAlike(
     folder: BytePath,
     paths: BytePath[],
-    patience: number,
+    mostMisses: number,
     noun: string,
     visit: (path: BytePath) => Promise<boolean>,
   ): Promise<boolean> {
     const misses = new Map<string, number>();
-    let [anyFound, inVain, passedOver] = [false, 0, 0];
+    let [anyFound, allMisses, passedOver] = [false, 0, 0];
     for (const path of paths) {
       const shape = fileNameIn(path).replace(/[\da-f]{8,}|\d+/g, "0");
       const missed = misses.get(shape) ?? 0;
-      const isHopeless = missed >= patience || (missed >= 0 && inVain >= 10 * patience);
-      if (isHopeless && kindOfName(fileNameIn(path)) !== "log") passedOver++;
+      const looksLikeData = missed >= mostMisses || (missed >= 0 && allMisses >= 10 * mostMisses);
+      if (looksLikeData && kindOfName(fileNameIn(path)) !== "log") passedOver++;
       else if (await this.guarded(path, () => visit(path))) {
         anyFound = true;
         misses.set(shape, Number.NEGATIVE_INFINITY);
       } else {
-        inVain++;
+        allMisses++;
         misses.set(shape, missed + 1);
       }
     }
@@ -128,7 +127,7 @@ export class Walk {
   }
 
   /** The entries worth a closer look. */
-  private list(path: BytePath, patience: number): Dirent[] {
+  private list(path: BytePath, mostMisses: number): Dirent[] {
     const entries: Dirent[] = [];
     const listing = opendirSync(bytesOf(path), { encoding: "latin1", bufferSize: 512 });
     try {
@@ -136,7 +135,7 @@ export class Walk {
         const kind = kindOfName(entry.name);
         if (kind !== "other" || entry.isDirectory()) entries.push(entry);
         sinceLog = kind === "log" && entry.isFile() ? 0 : sinceLog + 1;
-        if (sinceLog < patience && entries.length < ENTRIES_WITHOUT_LOG.named) continue;
+        if (sinceLog < mostMisses && entries.length < ENTRIES_WITHOUT_LOG.named) continue;
         this.found.skip(nameOf(path), "looks like data; not listed to its end");
         break;
       }

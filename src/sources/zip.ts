@@ -2,9 +2,9 @@ import { closeSync, openSync } from "node:fs";
 import { fromFdPromise, type ZipFile } from "yauzl";
 import { reasonFor } from "../errors.js";
 import { decodeLine } from "../text/encoding.js";
-import type { Member, MemberFilter } from "./archives.js";
 import { pathOf } from "./chunks.js";
 import { checkExpansion } from "./limits.js";
+import type { Member, MemberFilter } from "./members.js";
 import { type LogSource, NotALog } from "./source.js";
 
 const [STORED, DEFLATED, BZIP2, ZSTD, XZ] = [0, 8, 12, 93, 95];

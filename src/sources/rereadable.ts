@@ -4,7 +4,7 @@ import type { LogSource } from "./source.js";
 import type { Spool } from "./spool.js";
 
 /** A source that gives the same bytes each time: a pipe is copied to the spool, and a file stops at its known size. */
-export async function steadySource(source: LogSource, spool: Spool): Promise<LogSource> {
+export async function rereadableSource(source: LogSource, spool: Spool): Promise<LogSource> {
   const { origin, size } = source;
   if (origin.kind === "file") return { ...source, origin: { length: size ?? undefined, ...origin } };
   if (origin.kind !== "pipe") return source;
