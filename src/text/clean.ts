@@ -33,17 +33,25 @@ export function withoutPastedColours(bytes: Buffer): Buffer {
 
 /** From a line's first non-ASCII byte to its end. */
 const NON_ASCII_RESTS = /[\x80-\xff][^\r\n]*/g;
-const SAMPLE_BYTES = 4096;
+/** Asking takes as long as scanning 100 KB. Further lines are read as the last one that was asked about. */
+const MOST_QUESTIONS = 12;
+const SAMPLE_BYTES = 2048;
 
-/** Programs that share a log need not share an encoding, so its lines of valid UTF-8 stay as they are. */
+/** Programs that share a log need not share an encoding, so each line is decoded by itself. */
 function asUtf8(bytes: Buffer): Buffer {
-  const text = bytes.toString("latin1");
-  const bytesOf = (rest: string): Buffer => Buffer.from(rest, "latin1");
-  const foreign = new Set(text.match(NON_ASCII_RESTS)?.filter((rest) => !isUtf8(bytesOf(rest))));
-  const decoder = lineDecoderFor(bytesOf([...foreign].join("\n").slice(0, SAMPLE_BYTES)));
-  const recoded = (rest: string): string =>
-    foreign.has(rest) ? Buffer.from(decoder.decode(bytesOf(rest))).toString("latin1") : rest;
-  return bytesOf(text.replace(NON_ASCII_RESTS, recoded));
+  const decoders = new Map<string, ReturnType<typeof lineDecoderFor>>();
+  let decoder = new TextDecoder();
+  const recoded = (rest: string): string => {
+    const line = Buffer.from(rest, "latin1");
+    if (isUtf8(line)) return rest;
+    // Lines that differ only in their ASCII, or in the blocks of a GBK bar, are of one kind.
+    const kind = rest.replace(/[ -~]+|(?:\xa8[\x78-\x87])+/g, "");
+    if (!decoders.has(kind) && decoders.size < MOST_QUESTIONS)
+      decoders.set(kind, lineDecoderFor(line.subarray(0, SAMPLE_BYTES)));
+    decoder = decoders.get(kind) ?? decoder;
+    return Buffer.from(decoder.decode(line)).toString("latin1");
+  };
+  return Buffer.from(bytes.toString("latin1").replace(NON_ASCII_RESTS, recoded), "latin1");
 }
 
 /** Web pages and chat programs put no-break spaces into what is pasted. */

@@ -158,6 +158,13 @@ describe("cleaning", () => {
     expect(segments).toMatchObject([{ text: "größe" }, { text: "[WinError 1455] 页面文件太小", flags: PAGING }]);
   });
 
+  test("reads a GBK line after bars in GBK, and after damaged text", () => {
+    const bars = Array.from({ length: 40 }, (_, step) => `\r${step}%|${"\xa8\x80".repeat(step)}\xa8}| ${step}/100`);
+    const gbk = Buffer.from("d2b3c3e6cec4bcfeccabd0a1", "hex");
+    const log = Buffer.concat([Buffer.from(`${bars.join("")}\n\xff\xc3(\nOSError: `, "latin1"), gbk]);
+    expect(texts(log).at(-1)).toBe("OSError: 页面文件太小");
+  });
+
   test("does not take Latin-1 or cut UTF-8 for GBK", () => {
     expect(texts(Buffer.from("d\xe9faut loss\n\xe2\x96\x88\xe2\x96", "latin1"))).toEqual([
       "d\ufffdfaut loss",

@@ -75,6 +75,12 @@ test("an export may come through a pipe, packed, and beside other logs", () => {
   }
 });
 
+test("the pages of a query may be joined, the newest first", async () => {
+  const events = eventsOf({ a: steps(14) + TRACEBACK });
+  const pages = [events.slice(14), events.slice(0, 14)].map(EXPORTS["get-log-events"]);
+  expect((await read(pages.join(""))).text).toBe(steps(14) + TRACEBACK);
+});
+
 test("an export may be pasted below its command", async () => {
   const saved = EXPORTS["get-log-events"](eventsOf({ a: TRACEBACK }));
   expect((await read(`\`\`\`\n$ aws logs get-log-events\n${saved}\`\`\`\n`)).text).toBe(TRACEBACK);
