@@ -1,6 +1,7 @@
 """Does what its argument names, without a word. The healthy ones end after six seconds."""
 
 import ctypes
+import functools
 import hashlib
 import os
 import pathlib
@@ -28,10 +29,7 @@ def descend(depth):
 
 def return_to_one_line():
     """Like a loop that spends its time waiting for the GPU."""
-
-    def synchronize():
-        hashlib.pbkdf2_hmac("sha256", b"", b"", 500_000)
-
+    synchronize = functools.partial(hashlib.pbkdf2_hmac, "sha256", b"", b"", 200_000)
     while has_time():
         synchronize()
 
