@@ -54,21 +54,6 @@ rules:
           File "/e/site-packages/tensorboard/compat/proto/a.py", line 9, in <module>
         TypeError: bases must be types
 
-  - id: general/exception-of-a-library
-    when:
-      {
-        exception: '^(?!torch|subprocess|cv2|tensorflow|jax|ray|multiprocessing|concurrent)[a-z]\w{1,40}\.',
-        owner: library,
-      }
-    role: hint
-    weights: { env.package-version: 1.5, config.invalid: 1.5 }
-    matches:
-      - |-
-        Traceback (most recent call last):
-          File "/env/lib/python3.11/site-packages/typecheck/refs.py", line 12, in resolve
-            raise ForwardRefException(message)
-        typecheck.ForwardRefException: Tree cannot be resolved
-
   - id: general/refusal
     unless: "values? to unpack|could not convert string|invalid literal for|is not in list|math domain|I/O operation on closed"
     when: { exception: *refusal }
