@@ -16,7 +16,8 @@ import type { Place } from "./recorder.js";
 import type { Start } from "./resume/plan.js";
 import type { Supervision } from "./supervision.js";
 import type { Course } from "./watch/course.js";
-import { type Stop, type Watch, Watchers } from "./watchers.js";
+import type { Stop } from "./watch/stop.js";
+import { type Watch, Watchers } from "./watchers.js";
 
 export interface AttemptPlan extends Start, Watch, Pick<PythonAdditions, "guard"> {
   place: Place | null;

@@ -16,21 +16,7 @@ import { LostLosses } from "./watch/lost-losses.js";
 import type { ResumeWatch } from "./watch/resume-watch.js";
 import { fileBeingSaved } from "./watch/saving.js";
 import { StackCollector } from "./watch/stacks.js";
-
-/** A watcher's decision to end the job. */
-export interface Stop {
-  observation: Observation;
-  /** SIGKILL where a handler that saves on SIGTERM would write a worthless state over a good one. */
-  signal: "SIGTERM" | "SIGKILL";
-  /** Whether a checkpoint that is being written is finished first. */
-  waitsForSave: boolean;
-}
-
-export interface RunningJob {
-  processes(): JobProcess[];
-  stop(stop: Stop): void;
-  ended: AbortSignal;
-}
+import type { RunningJob, Stop } from "./watch/stop.js";
 
 export interface Watch {
   /** Work of the caller's own, which goes on while the job runs. */

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { classified } from "../../src/parse/stacks/frame.js";
 import { Course } from "../../src/supervise/watch/course.js";
 import { LostLosses } from "../../src/supervise/watch/lost-losses.js";
 import { ResumeWatch } from "../../src/supervise/watch/resume-watch.js";
@@ -95,13 +96,13 @@ describe("a resume", () => {
     const course = new Course();
     readings(before, course);
     const watch = new ResumeWatch(course, { path: "x", time: 0, step: null, epoch: null, number: null, ...counters });
-    for (const { mark } of readings(after)) if (mark) watch.hasStartedOver(mark);
+    for (const { mark } of readings(after)) if (mark) watch.judgeMark(mark);
     expect(watch.wasIgnored).toBe(wasIgnored);
   });
 });
 
 describe("stacks", () => {
-  const frame = (path, name, line = 1) => ({ path, function: name, line, source: "" });
+  const frame = (path, name, line = 1) => classified({ path, function: name, line, source: "" });
   const own = (name, line) => frame("train.py", name, line);
   const c10d = (name) => frame("/env/site-packages/torch/distributed/distributed_c10d.py", name);
   const rank = (number, ...frames) => ({ pid: 100 + number, parent: 1, rank: number, state: "S", frames });

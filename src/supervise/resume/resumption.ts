@@ -9,7 +9,7 @@ import type { Supervision } from "../supervision.js";
 import type { Course } from "../watch/course.js";
 import { repeat } from "../watch/repeat.js";
 import { ResumeWatch } from "../watch/resume-watch.js";
-import type { RunningJob } from "../watchers.js";
+import type { RunningJob } from "../watch/stop.js";
 import { chooseCheckpoint, type Saved } from "./checkpoints.js";
 import { countersOf, isCounted, lead, lineOf, NAMED_COUNTER } from "./counters.js";
 import type { EarlierAttempt } from "./earlier-attempts.js";

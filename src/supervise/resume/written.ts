@@ -5,7 +5,7 @@ import { PRIVATE_FILE } from "../../runs/write.js";
 import { withFileSource } from "../../text/byte-source.js";
 import { attempted, type JobProcess, openFilesOf } from "../job/processes.js";
 import { repeat } from "../watch/repeat.js";
-import type { RunningJob } from "../watchers.js";
+import type { RunningJob } from "../watch/stop.js";
 
 /** In an attempt's folder. Each holds absolute paths that end in a zero byte. */
 const BY_PYTHON = ".written-on-";

@@ -1,8 +1,8 @@
 import type { Saved } from "../resume/checkpoints.js";
 import { type Counters, isCounted } from "../resume/counters.js";
 import { isBest } from "../resume/wholeness.js";
-import type { Stop } from "../watchers.js";
 import { type Course, compareMarks, type Mark, markText, type Series } from "./course.js";
+import type { Stop } from "./stop.js";
 
 const MAKE_IT_RESUME = [
   "make the script load the checkpoint that it is given and go on from its step, or correct --resume-with",
