@@ -20,7 +20,7 @@ export const FOREIGN_NAMES: string[] = `kennwort contraseña contrasena senha wa
   şifre пароль 密码 密碼 口令 密钥 秘钥 令牌 パスワード 비밀번호`.split(/\s+/);
 
 const PASSWORD = new RegExp(
-  `(?:pass?w(?:or[dt]|r?d)?|pa?ss?phrase|pass(?:code|key)|pswd?|pword|mnemonic|(?:store|require|ssh|ch)pass|(?:bind|root|admin|db)pw|masterauth|${FOREIGN_NAMES.join("|")})s?$|^(?:psk|passe|mdp|clave)$`,
+  `(?:pass?w(?:or[dt]|r?d)?|pa?ss?phrase|pass(?:code|key)|pswd?|pword|mnemonic|(?:store|require|ssh|ch|get)pass|(?:bind|root|admin|db)pw|masterauth|${FOREIGN_NAMES.join("|")})s?$|^(?:psk|passe|mdp|clave)$`,
 );
 const SECRET = /secrets?$|^ugi$/;
 const CODE =
@@ -40,7 +40,8 @@ const DESCRIBES = wordSet(`path file dir folder url uri endpoint id ids name nam
 const OF_AN_ACCOUNT = wordSet("user username login host port region email desc description scope scopes database");
 const WEAK_WORDS = wordSet(`token key pass pwd pw jwt ak sk pat auth authorization cookie credential cred bearer`);
 const WEAK_ALONE = wordSet("license licence sessionid sessid community hmac pepper private authentication");
-const CUES = wordSet(`login logon signin keyring kinit authenticate authenticated authenticating identified netrc user
+const CUES =
+  wordSet(`login logon signin keyring kinit connect bind sendline authenticate authenticated authenticating identified netrc user
   username account unlock decrypt sudo webhook hook hooks`);
 const GETS_PINNED = wordSet(`cpu cpus gpu core cores numa mpi thread threads mem memory buffer page pages gpio version
   commit git rev torch pytorch triton xla vision audio nccl cuda to not cannot`);
@@ -54,7 +55,7 @@ export const SHORTEST_VALUE = 4;
 const TOO_SHORT = String.raw`(?<![\w.-](?:token|key))["']?[=:] ?["']?\w{1,${SHORTEST_VALUE - 1}}["', ]`;
 /** A part of every name. The whole is found afterwards, so that most of a text is passed quickly. */
 const STEM = new RegExp(
-  `(?:token|key)(?!iz|${TOO_SHORT})|secret|pass|pw|psw|cred|cookie|auth|bearer|code(?<!(?:de|en|exit|uni)code)|phrase|mnemonic|dsn|conn\\w{0,7}[_-]?str|_ur[il]|otp|mfa|pin(?!g|_mem)|sig(?:nature)?(?![a-z])|(?:p?sk|ak|ugi|pat|jwt|salt|mdp|api)(?![a-z])(?<![a-z]{2}[as]k)|hmac|private(?! )|_answer|magic|pepper|clave|licen[cs]e|sess(?:ion)?[_-]?id|community|log(?:[io]n|(?:ged|ging)? in(?= as| with| using))|kinit|signin|identified|netrc|user|account|unlock|decrypt|sudo|hook|${FOREIGN_NAMES.join("|")}`,
+  `(?:token|key)(?!iz|${TOO_SHORT})|secret|pass|pw|psw|cred|cookie|auth|bearer|code(?<!(?:de|en|exit|uni)code)|phrase|mnemonic|dsn|conn\\w{0,7}[_-]?str|_ur[il]|otp|mfa|pin(?!g|_mem)|sig(?:nature)?(?![a-z])|(?:p?sk|ak|ugi|pat|jwt|salt|mdp|api)(?![a-z])(?<![a-z]{2}[as]k)|hmac|private(?! )|_answer|magic|pepper|clave|licen[cs]e|sess(?:ion)?[_-]?id|community|log(?:[io]n|(?:ged|ging)? in(?= as| with| using))|kinit|(?:connect|bind_s|bind|sendline)(?=\\()|signin|identified|netrc|user|account|unlock|decrypt|sudo|hook|${FOREIGN_NAMES.join("|")}`,
   "gi",
 );
 const LONGEST_NAME = 120;
@@ -115,7 +116,7 @@ function trustOfName(key: string, wordBefore: string): Trust | undefined {
   if (SEED_OF_SECRETS.test(name)) return "issued";
   const trust = trustOfLastWord(words, isVariable);
   if (!trust && CONNECTION.test(name)) return "connection";
-  if (!trust && CUES.has(words.at(-1) ?? "")) return "cue";
+  if (!trust && CUES.has(words.findLast((word) => word !== "s") ?? "")) return "cue";
   if (trust || (DESCRIBES.has(words.at(-1) ?? "") && !/passw(?:or)?d hash$/.test(name))) return trust;
   // HF_TOKEN_WRITE, DB_PASSWORD_PROD, fs.azure.account.key.NAME.blob.core.windows.net.
   const stems = words.slice(1).map((_, cut) => trustOfLastWord(words.slice(0, -1 - cut), isVariable));
@@ -158,7 +159,7 @@ export function nextName(text: string, from: number): Name | undefined {
       isForeign && FOREIGN_NAMES.find((name) => text.slice(end - name.length, end).toLowerCase() === name);
     if (foreign) return { start: end - foreign.length, end, key: foreign, trust: "sure" };
     const start = startOfRun(text, end, isOfName, LONGEST_NAME);
-    while (end < start + 2 * LONGEST_NAME && isOfName(text.charCodeAt(end))) end++;
+    while (end < start + 2 * LONGEST_NAME && isOfName(text.charCodeAt(end)) && !text.startsWith("..", end)) end++;
     STEM.lastIndex = end;
     while (text[end - 1] === "." || text[end - 1] === "-") end--;
     const key = text.slice(start, end);

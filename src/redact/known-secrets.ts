@@ -2,7 +2,7 @@ import { matchesIn } from "../text/matches.js";
 import { isFile, isNoise } from "./noise.js";
 import type { Span } from "./span.js";
 import { isDistinctive, looksRandom } from "./values.js";
-import { isKnownWord } from "./vocabulary.js";
+import { isKnownWord, isOfTheTrade } from "./vocabulary.js";
 
 // A log of signed URLs has a new secret on every line. So that they crowd out no other, each form has its own room.
 const MOST_OF_A_FORM = 2000;
@@ -107,7 +107,9 @@ export class KnownSecrets {
     if (this.floods.size === 0) return [];
     return matchesIn(text, WORD).flatMap(({ 0: found, index: start }) => {
       const word = found.replace(/\.$/, "");
-      return this.floods.has(formOf(word)) && !isFile(word) ? { start, end: start + word.length } : [];
+      return this.floods.has(formOf(word)) && !isFile(word) && (isNoise(word, 6) || !isOfTheTrade(word))
+        ? { start, end: start + word.length }
+        : [];
     });
   }
 }

@@ -19,9 +19,9 @@ export interface Lead {
 
 const QUOTE = String.raw`(?:\\{0,3}["'’”\`]|&quot;|&#3[49];|%2[27])`;
 const CLOSER = String.raw`(?:${QUOTE}|[\])]|\*\*|\[["']?\w{1,20}["']?\]| ?\([\w .-]{1,30}\)(?= ?[:=])){0,3}`;
-const SIGN = String.raw`=>|:=|\?=|->|<-|=(?!=)|:(?!:)|::(?<=[A-Z]{2}::)|[：＝→]|[是为は][:：]?|\.{3,99}(?= )|%3[ADad]|\\u003[ad]`;
+const SIGN = String.raw`=>|:=|\?=|->|<-|=(?!=)|:(?!:)|::(?<=[A-Z]{2}::)|[：＝→]|[是为は][:：]?|\.{3,99}|…{1,40}|%3[ADad]|\\u003[ad]`;
 const FIRST = new RegExp(
-  String.raw`${CLOSER}(?:[ \t]{0,60}(?:(${SIGN})|(,|[=!]==?))[ \t]{0,60}|(>|</[\w:]{1,20}>)|(?=[\s(]))`,
+  String.raw`${CLOSER}(?:[ \t]{0,60}(?:(${SIGN})|(,|[=!]==?|(?<=\w)[;|/](?=\w)))[ \t]{0,60}|(>|</[\w:]{1,20}>)|(?=[\s(]))`,
   "y",
 );
 const OPENS_STRING = String.raw`(?=\s{0,80}[bufr]?${QUOTE})`;
@@ -31,7 +31,7 @@ const FIELD = [
   String.raw`ConvertTo-SecureString|(?:Optional\[)?(?:str|string|String|SecretStr)\]?(?: \| None)? ?= ?`,
 ].join("|");
 const FILLER = [
-  String.raw`[ \t\u00a0]{1,200}|[│┃║]|[├└][─━]{1,4}|argv\[\d{1,3}\] ?[=:]|(?:\||-|\.|\*\*|!!\w{1,12}|&\w{1,30})(?= )|\\(?=\r?\n)`,
+  String.raw`[ \t\u00a0]{1,200}|[│┃║]|[├└][─━]{1,4}|[=-]{3,200}(?=\r?\n)|argv\[\d{1,3}\] ?[=:]|(?:\||-|\.|\*\*|!!\w{1,12}|&\w{1,30})(?= )|\\(?=\r?\n)`,
   String.raw`[[({]${OPENS_STRING}(?!\s{0,80}${QUOTE}[\w.-]{1,60}${QUOTE} ?:)|\{(?=${QUOTE}(?:desc|type))`,
   String.raw`${QUOTE}?(?:[Dd]esc|[Dd]escription|[Tt]ype|required|sensitive|help)${QUOTE}? {0,20}[:=] ?(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|\w{1,20}),?`,
 ].join("|");

@@ -2,10 +2,10 @@
 import { matchAt, matchesIn } from "../text/matches.js";
 import { describes, type Name } from "./key-names.js";
 import { isNoise } from "./noise.js";
-import { prefixAt } from "./seams.js";
+import { lineBefore, prefixAt } from "./seams.js";
 import type { SecretSpan, Span } from "./span.js";
-import { isPath, isPlaceholder, looksIssued, looksLikePassword } from "./values.js";
-import { isKnownWord, isOfTheTrade } from "./vocabulary.js";
+import { doubtOf, isPath, isPlaceholder, looksIssued, looksLikePassword } from "./values.js";
+import { isKnownWord, isOfTheTrade, isVariableName } from "./vocabulary.js";
 
 const LONGEST = 4000;
 const OPENING =
@@ -23,13 +23,6 @@ function* linesAfter(text: string, offset: number): Generator<[line: string, sta
     end = window.indexOf("\n", start);
     yield [window.slice(start, end < 0 ? undefined : end).replace(/\r$/, ""), offset + start];
   }
-}
-
-/** The line's text up to an offset, without its prefixes. */
-export function lineBefore(text: string, offset: number): string {
-  const window = text.slice(Math.max(0, offset - 400), offset);
-  const start = window.lastIndexOf("\n") + 1;
-  return window.slice(start + prefixAt(window, start).length);
 }
 
 function bracketed(text: string, start: number): Span {
@@ -71,8 +64,15 @@ function membersIn(text: string, { start, end }: Span, name: Name): SecretSpan[]
       !isPath(value) &&
       !(describes(key) && text[name.start - 1] !== "[");
     // A tokenizer's tokens are words in a list, and a checkpoint's keys are names.
-    const mayBeWord = name.trust === "sure" || (name.trust === "likely" && (key !== "" || /cred|auth/i.test(name.key)));
-    const isName = isKnownWord(value) || isOfTheTrade(value) || /^-|^[\d.e-]+$|^[A-Z\d]+_[A-Z\d_]+$/.test(value);
+    const mayBeWord =
+      name.trust === "sure" ||
+      (name.trust === "likely" && (key !== "" || /cred|auth/i.test(name.key))) ||
+      (key !== "" && /^keys$/i.test(name.key));
+    const isName =
+      isKnownWord(value) ||
+      (isOfTheTrade(value) && !looksLikePassword(value)) ||
+      isVariableName(value) ||
+      /^-|^[\d.e-]+$/.test(value);
     const isCode =
       group === 3 &&
       /^[a-z_.]+$/.test(value) &&
@@ -86,7 +86,7 @@ function membersIn(text: string, { start, end }: Span, name: Name): SecretSpan[]
       !isCode &&
       (mayBeWord || (name.trust === "likely" && looksLikePassword(value)))
     )
-      spans.push({ ...span, doubt: name.trust === "sure" && looksLikePassword(value) ? "likely" : "possible" });
+      spans.push({ ...span, doubt: doubtOf(value) });
     key = item[4] ? value : "";
   }
   return spans;
@@ -95,6 +95,12 @@ function membersIn(text: string, { start, end }: Span, name: Name): SecretSpan[]
 export function secretsUnder(text: string, name: Name): SecretSpan[] {
   const opening = matchAt(OPENING, text, name.end);
   if (!opening) return [];
+  // The arguments of a function.
+  if (
+    /^\w{0,20}\($/.test(opening[0]) &&
+    !/^[bu]?["']/.test(text.slice(name.end + opening[0].length, name.end + opening[0].length + 2))
+  )
+    return [];
   const start = name.end + opening[0].length;
   const [rest = ""] = /^\S{0,2000}/.exec(text.slice(start, start + 2000)) ?? [];
   const isList = /s$/i.test(name.key) && /[:=]/.test(opening[0]);
@@ -128,7 +134,7 @@ export function secretsBelow(text: string, name: Name): SecretSpan[] {
     const value = padded.trim().replace(/^"(.*)"$/, "$1");
     const from = start + cell.index + padded.indexOf(value);
     if (!isPlaceholder(value) && !/^[\d.]{1,3}$/.test(value))
-      spans.push({ start: from, end: from + value.length, label: name.key, doubt: "possible" });
+      spans.push({ start: from, end: from + value.length, label: name.key, doubt: doubtOf(value) });
   }
   return spans;
 }

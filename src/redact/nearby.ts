@@ -4,13 +4,14 @@ import { isPasswordName, type Name, SHORTEST_VALUE } from "./key-names.js";
 import { isLabelledHarmless, isNoise } from "./noise.js";
 import { type Doubt, groupSpan, type SecretSpan } from "./span.js";
 import {
+  doubtOf,
   isPlaceholder,
   looksLikeJoinedWords,
   looksLikePassword,
   looksLikeStrongPassword,
   looksRandom,
 } from "./values.js";
-import { isKnownWord } from "./vocabulary.js";
+import { isKnownWord, isVariableName } from "./vocabulary.js";
 
 /** A word, or a short string in quotes. */
 const WORD = /[[({]?(["'])[^\s"'][^"']{0,80}\1[^\s\w]{0,4}(?!\S)|\S{1,300}/g;
@@ -22,7 +23,7 @@ const INTRODUCES = /^(?:is|was|to|as|be|are|by|now|ist|est|es|[=>/-]{1,2})$|:$/i
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const WINDOW = 240;
 /** How many words away a secret may stand: [before, after]. */
-const REACH = { password: [6, 12], sure: [3, 8], likely: [1, 4], cue: [0, 6], other: [0, 2] } as const;
+const REACH = { password: [6, 12], sure: [3, 10], likely: [1, 4], cue: [0, 6], other: [0, 2] } as const;
 
 interface Word {
   start: number;
@@ -47,7 +48,7 @@ function wordAt(raw: string, start: number, next: string): Word | undefined {
     isSetOff: quote !== undefined || /^\(.*\)\W?$/.test(raw),
     isPaired: user !== "" && !user.endsWith("/"),
     isSubject: next === "as" || next === "is",
-    endsClause: /[.,;)]$/.test(raw) || /^(?:|and|but|for|on|in|at|as|[(│|-].*)$/.test(next),
+    endsClause: /[.,;)"]$/.test(raw) || /^(?:|and|but|for|on|in|at|as|[(│|-].*)$/.test(next),
   };
 }
 
@@ -88,13 +89,14 @@ function ofChosen(word: Neighbour): Verdict {
   const isTooPlain =
     /user|account/i.test(name.key) && !isSure(word) && !/\d/.test(value) && !looksLikeJoinedWords(value);
   if (isUsersName || isTooPlain) return undefined;
-  return isSure(word) && (INTRODUCES.test(previous ?? "") || looksLikeStrongPassword(value)) ? "likely" : "possible";
+  const isTold = word.strength === "password" || (isSure(word) && INTRODUCES.test(previous ?? ""));
+  return isTold || looksLikeStrongPassword(value) ? doubtOf(value) : "possible";
 }
 
 /** A word that could be any word counts where the sentence points at it. */
 function ofPlain(word: Neighbour): Verdict {
   const { text: value, name, strength, previous, isSetOff, endsClause } = word;
-  if (!/^[\p{L}\d_ -]{4,80}!?$/u.test(value) || /^-|^[A-Z\d]+_[A-Z\d_]+$/.test(value)) return undefined;
+  if (!/^[\p{L}\d_ -]{4,80}!?$/u.test(value) || value.startsWith("-") || isVariableName(value)) return undefined;
   if (value.split(/[ -]/).some(isKnownWord)) return undefined;
   if (previous === undefined) return strength === "password" && (isSetOff || word.isSubject) ? "possible" : undefined;
   if (word.isPaired && /\D/.test(value) && (previous === "" || !/user|account/i.test(name.key))) return "possible";
@@ -104,6 +106,8 @@ function ofPlain(word: Neighbour): Verdict {
       : undefined;
   const isLogin = /(?:^|[._])(?:login|identified)$/i.test(name.key);
   if (isLogin) return (isSetOff && previous !== "") || (previous === "/" && endsClause) ? "possible" : undefined;
+  if (strength === "likely")
+    return /^(?:is|was)$/.test(previous) && endsClause && !word.isSubject ? "possible" : undefined;
   if (!isSure(word)) return undefined;
   const isPointedAt =
     INTRODUCES.test(previous) || (strength === "password" && !isKnownWord(previous)) || /^\d$/.test(previous);

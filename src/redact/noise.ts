@@ -23,7 +23,7 @@ const DIGEST =
   /(?:commit|sha\d{0,3}(?:sum)?|md5(?:sum)?|hash(?:es)?|digest|checksum|etag|fingerprint|revision)s?(?![a-z])(?:[^a-z;=]{1,8}(?:mismatch|expected|actual|got|found|but|is|was|of|for|the|file|id|to|not|match|does|be|and|vs|from)){0,7}[^a-z;]{0,8}$/;
 const NAMED_DIGEST = /(?:sha\d{1,3}|md5|etag|checksum|digest|integrity|fingerprint|request[ _-]?id)[^a-z]{1,6}$/;
 const VERSION =
-  /(?:(?<![a-z])(?:git|rev|ref|head|version|build|blobs?|tree|resolve|raw|snapshots|runs|packages|checkout|branch|pin|image|container)(?: is now at| at| to)?[^a-z]{0,6}|\.git@|\d\+g?)$/;
+  /(?:(?<![a-z])(?:git|rev|ref|head|version|build|blobs?|tree|resolve|raw|snapshots|runs|packages|checkout|branch|pin|id|image|container)(?: is now at| at| to)?[^a-z]{0,6}|\.git@|\d\+g?)$/;
 const ID =
   /(?:run|job|task|node|worker|actor|object|request|trace|span|container|image|experiment|trial|build|group|model|comm|unique|rdzv)[ _-]?(?:uu)?id[^a-z]{1,6}$|(?:^|[^a-z])(?:run|trial|experiment)[ :='"-]{1,3}$/;
 const CACHED = /cache(?:[ _-][a-z]{1,8}){0,2}[ _-]key[^a-z]{1,4}$/;
@@ -38,6 +38,8 @@ const isHex = (run: string): boolean => /^(?:0x)?(?:[\da-f]+|[\dA-F]+)$/.test(ru
 function isNoisyRun(run: string, shortest: number): boolean {
   if (run.length < shortest || ADDRESS.test(run) || /^(.)\1+$/.test(run)) return false;
   if (/^\d+$/.test(run)) return run.length >= 24 && new Set(run).size > 4;
+  // A person who makes a key up types words and runs of digits.
+  if (run.length >= 24 && /^(?:\D*\d){8}/.test(run) && /[G-Z]/.test(run) && !/\dx\d/.test(run)) return true;
   return isHex(run) ? new Set(run).size > 4 : spellsNoise(run, run.length < LONG ? ENOUGH_IF_LONG + 2 : ENOUGH_IF_LONG);
 }
 

@@ -14,6 +14,13 @@ const TIME = new RegExp(`${stamp}|[ >]`, "g");
 /** The prefixes of the line that starts at an offset. */
 export const prefixAt = (text: string, offset: number): string => matchAt(PREFIX, text, offset)?.[0] ?? "";
 
+/** The line's text up to an offset, without its prefixes. */
+export function lineBefore(text: string, offset: number): string {
+  const window = text.slice(Math.max(0, offset - 400), offset);
+  const start = window.lastIndexOf("\n") + 1;
+  return window.slice(start + prefixAt(window, start).length);
+}
+
 export interface Piece extends Span {
   /** The launcher's prefix that stands directly before it, if any. */
   prefix: string;

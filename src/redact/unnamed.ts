@@ -1,7 +1,7 @@
 // Passwords that no name announces. They are known by their spelling, or by standing next to a user.
 import { matchesIn } from "../text/matches.js";
 import { groupSpan, type SecretSpan } from "./span.js";
-import { isPath, isPlaceholder, looksLikePassword, looksLikeStrongPassword } from "./values.js";
+import { doubtOf, isPath, isPlaceholder, looksLikePassword, looksLikeStrongPassword } from "./values.js";
 import { isKnownWord, isOfTheTrade } from "./vocabulary.js";
 
 const USER_FLAG = String.raw`(?:-[uUlD]|--user(?:name)?|--login|-user|login)["',]{0,2}[ =]?["']?[^\s"'-]`;
@@ -25,16 +25,23 @@ const PLACES: [pattern: RegExp, accepts: (value: string) => boolean][] = [
   [new RegExp(`${PASSWORD_FLAG}(?=[^\\n|;&]{0,200}? ${USER_FLAG})`, "dg"), isOwnWord],
   [/ -[uUa] ?["']?[\w.@\\-]{1,64}[:%,]([^\s"'/]{3,128})/dg, isOwnWord],
   // Other commands, if it is spelled as one.
-  [/ -[pPkKacNwWs] ?["']?([A-Za-z]{4,40}\d[^\s"']{0,60})/dg, looksLikePassword],
+  [
+    / -[pPkKacNwWs] ?["']?([A-Za-z]{4,40}\d[^\s"']{0,60}|(?=[a-z\d]{0,20}[A-Z])[A-Za-z\d]{8,60}(?!\S))/dg,
+    looksLikePassword,
+  ],
+  [/%3A(?<=%2F%2F[\w.-]{1,64}%3A)([^\s"'&]{1,128}?)%40/dgi, isValue],
+  [/[Bb]earer ([A-Za-z][a-z-]{3,64})(?! ?\w)/dg, isValue],
+  // An address with its password, as lists of accounts have them.
+  [/@[A-Za-z][\w.-]{1,80}\.[a-z]{2,12}:([^\s"'/]{5,128})(?!\S)/dg, looksLikePassword],
   // What is piped into a command that asks for one.
   [
-    /(?:echo|printf)(?: -\w)? ["']?(?:\w{1,40}:)?([^\s"']{3,128})["']? ?\|[^\n|]{0,80}(?:sudo -\w?S|pass|login|kinit)/dg,
+    /(?:echo|printf)(?: -\w)? ["']?(?:\w{1,40}:)?([^\s"']{3,128})["']? ?[|>][^\n|]{0,80}(?:sudo -\w?S|pass|login|kinit|secret|token)/dg,
     isValue,
   ],
   // What a generator makes from all the signs of a keyboard.
   [/(?<![^\s"'])(?=[^\s"']{0,12}[!@#$^&*])([^\s"'|/\\:]{20,128})(?![^\s"'])/dg, isOfAllSigns],
   // A line of .pgpass, and a hash from a password file.
-  [/:(?:\d{4,5}|\*):(?:[A-Za-z][\w-]{0,63}|\*):[A-Za-z][\w-]{0,63}:([^\s"']{3,128})/dg, isValue],
+  [/:(?:\d{4,5}|\*):(?:[A-Za-z][\w-]{0,63}:|\*:)?[A-Za-z][\w-]{0,63}:([^\s"':]{3,128})(?![^\s"'])/dg, isValue],
   [/\$(?<![\w$]\$)((?:\d[a-z]?|apr1|y|argon2\w{1,2}|pbkdf2[\w-]{0,8})\$[\w$./+=,-]{12,200})/dg, isValue],
 ];
 
@@ -42,7 +49,7 @@ const PLACES: [pattern: RegExp, accepts: (value: string) => boolean][] = [
 const SIGNED_WORD = /[!@#$^&*](?<=(?:^|[^\w!@#$%^&*+?~-])([\w%+?~-]{0,64}).)[\w!@#$%^&*+?~-]{0,128}/g;
 
 /** Most texts have none of these, and the other patterns then need not be compiled. */
-const ANY_SIGN = /[!@#$&]|\w[*^]|[ "']-[pPwWauUkKcNs]|echo|printf|:(?:\d{4,5}|\*):[A-Za-z*]/;
+const ANY_SIGN = /[!@#$&]|%40|earer |\w[*^]|[ "']-[pPwWauUkKcNs]|echo|printf|:(?:\d{4,5}|\*):[A-Za-z*]/;
 
 export function unnamedPasswords(text: string): SecretSpan[] {
   if (!ANY_SIGN.test(text)) return [];
@@ -58,7 +65,13 @@ export function unnamedPasswords(text: string): SecretSpan[] {
         !/^(?:\.\w|[=/(])/.test(text.slice(end, end + 2)) && looksLikeStrongPassword(text.slice(start, end)),
     );
   return [
-    ...placed.map((span): SecretSpan => ({ ...span, label: "password", doubt: span.closed ? "likely" : "possible" })),
+    ...placed.map(
+      (span): SecretSpan => ({
+        ...span,
+        label: "password",
+        doubt: span.closed ? "likely" : doubtOf(text.slice(span.start, span.end)),
+      }),
+    ),
     ...strong.map((span): SecretSpan => ({ ...span, label: "password", doubt: "possible" })),
   ];
 }

@@ -1,5 +1,6 @@
 // What a value looks like, whatever its key says.
-import { isKnownWord, isOfTheTrade } from "./vocabulary.js";
+import type { Doubt } from "./span.js";
+import { isKnownWord, isOfTheTrade, isVariableName } from "./vocabulary.js";
 
 const PLACEHOLDER =
   /^(?:none|null|nil|true|false|yes|no|on|off|str|bytes|bool|unset|empty|required|optional|default|hidden|[*x.•?_>|-]+|[a-z_-]{1,12}x{8,}|[01]|[\w-]{0,8}(?:\.{3}|…)|[()]|\$\{?[a-z_]+\}?|\$\(.*|\$?\{.*\}|%s|%\w+%|<.*>|\[[a-z _]+\]|(?:hf_)?your[_ -].*|.{0,12}(?:\*{3}|redacted).*)$/i;
@@ -71,10 +72,19 @@ export function looksLikePassword(word: string): boolean {
   if (/^[\W\d]{1,40}[A-Za-z/]{1,5}$|^[-/~@]|^0x|^v?\d+\.\d|[/\\()[\]{}<>|=]|::|\.[a-z]{2,12}(?::\d{1,6})?$/.test(word))
     return false;
   if (looksLikeStrongPassword(word)) return true;
-  if (isOfTheTrade(word) || /^[A-Z\d]+_[A-Z\d_]+$|^\W?\d[\d:.TZ+-]+$|^[A-Z]\d{4}$/.test(word)) return false;
+  if (
+    (isOfTheTrade(word) && !/^(?:test|dev|train|master)\d{3,8}$/i.test(word)) ||
+    isVariableName(word) ||
+    /^\W?\d[\d:.TZ+-]+$|^[A-Z]\d{4}$/.test(word)
+  )
+    return false;
   const words = word.split(/[-_.]/);
   return /\d|\w[!@#$%^&*+?]\w/.test(word) || (words.length > 1 && !words.some(isKnownWord) && word.length >= 10);
 }
+
+/** What is spelled as a password can also be looked for elsewhere, which a mere word cannot. */
+export const doubtOf = (value: string): Doubt =>
+  looksLikePassword(value) && /[\d!@#$%^&*]|-.{1,40}-/.test(value) ? "likely" : "possible";
 
 /** As rules for passwords demand: "Tr0ub4dor&3". Hardly anything else in a log is spelled so. */
 export function looksLikeStrongPassword(word: string): boolean {

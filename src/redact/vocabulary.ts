@@ -31,7 +31,7 @@ const TRADE = wordSet(`loss losses acc accuracy map miou iou dice auc recall pre
   embed embedding embeddings lora ema state optimizer scheduler grad input inputs output outputs target targets label
   labels mask masks image images img text caption prompt audio video feature features logits pred index idx ids column
   sample samples batch step steps epoch iter rank node gpu cuda cpu nccl barrier store seg bbox coco imagenet data
-  dataset split config missing unexpected duplicate sort group query meta main resnet vit bert gpt llama qwen mistral
+  dataset split config missing unexpected duplicate full sort group query meta main resnet vit bert gpt llama qwen mistral
   gemma yolo yolov unet clip float bfloat fp bf int uint utf sha md base ipv http tls tlsv ssl oauth python torch cu sm
   boto urllib ed rsa aes pbkdf argon gpt ec glibc log layout eth mlx worker memcpy async causal gemm cudnn`);
 
@@ -42,6 +42,9 @@ export function isKnownWord(word: string): boolean {
   const small = word.toLowerCase();
   return PROSE.has(small) || TRADE.has(small) || LOG_WORDS.has(small) || INFLECTED.test(word);
 }
+
+/** "HF_TOKEN". */
+export const isVariableName = (word: string): boolean => /^[A-Z][A-Z\d]*_[A-Z\d_]+$/.test(word);
 
 /** Whether it names a thing of the trade: "val_mAP50_95", "ResNet50V2Backbone", "float16". */
 export function isOfTheTrade(name: string): boolean {

@@ -64,6 +64,10 @@ export const IN_SENTENCES = [
   "tokens: ['§']",
   "keyring set tracker alice §",
   "auth = ('alice', '§')",
+  "alice@example.com:§",
+  'ldap.simple_bind_s("cn=admin", "§")',
+  "$ cat ~/.cache/huggingface/token\n§",
+  "keys: {openai: §}",
 ];
 
 /** Whatever stands here is a secret, even a plain word. */
@@ -208,6 +212,24 @@ export const NAMED = [
   "Using password=§, retrying",
   "password = correct horse §",
   "passphrase: my § has fleas",
+  "Enter passphrase for key '/root/.ssh/id_rsa': §",
+  "Use § as the password",
+  "login with alice / §",
+  "creds = ['alice', '§']",
+  "argv[3] = --password\nargv[4] = §",
+  "├── secret\n│   └── §",
+  "username alice password 0 §",
+  "Overriding DB_PASSWORD from '§' to 'x'",
+  "INSERT INTO users (name, password) VALUES ('alice', '§')",
+  "password\n  String too short [type=x, input_value='§', input_type=str]",
+  'password = "abcdef" + "§"',
+  'level=info msg="password is §" x=1',
+  "redirect=https%3A%2F%2Falice%3A§%40localhost",
+  "my token is §",
+  'key = "§"',
+  "$ echo $DB_PASSWORD\n§",
+  "password|§|x",
+  "Illegal header value b'Bearer § '",
 ];
 
 /** Long or odd, and needed to understand a failure. */
