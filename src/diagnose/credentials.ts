@@ -4,11 +4,11 @@ import type { Proof } from "../proof/proof.js";
 import { FIXED_FIELDS, redactData, stringsIn } from "../redact/data.js";
 import { type RedactionMode, Redactor } from "../redact/redactor.js";
 import { hasSuspects } from "../redact/secrets.js";
-import { wordSet } from "../redact/span.js";
+
 import { shellWord } from "../text/words.js";
 
 const SHORT_LOG_LINES = 300;
-const QUOTING = wordSet("text summary source function nativeStack because detail message");
+const ADVICE = ["fix", "test", "next"];
 /** Programs open and look up these, so they lose only what is surely a secret. */
 const NAMING = ["file", "name", "host"];
 
@@ -39,7 +39,7 @@ export function scrubbed<T>(result: T, logs: readonly LogSummary[], proofs: read
     lines <= SHORT_LOG_LINES &&
     redactor.secretsKnown === 0 &&
     logs.every(({ credentials }) => credentials.places.length === 0) &&
-    !hasSuspects(stringsIn(result, QUOTING).join("\n \n"));
+    !hasSuspects(stringsIn(result, new Set([...FIXED_FIELDS, ...NAMING, ...ADVICE])).join("\n"));
   if (isClean) return result;
   const quoted = redactData(result, redactor, new Set([...FIXED_FIELDS, ...NAMING]));
   return redactor.secretsKnown > 0 ? redactData(quoted, redactorFor(logs, "secrets", proofs), FIXED_FIELDS) : quoted;

@@ -1,5 +1,5 @@
 // Whether a setting surely holds a secret. That raises a warning, so a false one does harm.
-import type { Trust } from "./key-names.js";
+import { isPlural, type Trust } from "./key-names.js";
 import { after, isFlag, isSigned, isSourceCode, type Setting } from "./settings.js";
 import type { Value } from "./value-at.js";
 import { isPath, isPlaceholder, looksChosen, looksIssued, looksLikePin, looksRandom } from "./values.js";
@@ -50,8 +50,9 @@ export function isCertain(text: string, setting: Setting): boolean {
     /^[A-Za-z][a-z]*$/.test(value.text) &&
     /^ \w/.test(after(text, value)) &&
     !/^[A-Z\d]+_[A-Z\d_]+$/.test(key);
+  // Under a plural stands a variable or a count.
   const isName =
-    !value.quoted && /^[A-Za-z_]+$|^#$/.test(value.text) && (/(?<![sS])[sS]$/.test(key) || value.text === "#");
+    !value.quoted && ((isPlural(key) && /^[A-Za-z_]+$|^[\d.,]+[kKMB]?$/.test(value.text)) || value.text === "#");
   if (isMessage || isName || isSourceCode(text, setting) || (link === "list" && !value.quoted)) return false;
   const placed = trustByPlace(text, setting);
   const isBelow = setting.isOnLaterLine && link !== "field" && !key.startsWith("-");

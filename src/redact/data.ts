@@ -1,13 +1,41 @@
+import { trustIn } from "./key-names.js";
+import { isNoise } from "./noise.js";
 import { Redactor } from "./redactor.js";
 import { wordSet } from "./span.js";
 
-type Change = (text: string, key: string) => string;
+/** For an item of a list, `above` holds the lines before it: the items so far, after the field before the list. */
+type Change = (text: string, key: string, above: string) => string;
 
-function mapStrings(value: unknown, key: string, change: Change): unknown {
-  if (typeof value === "string") return change(value, key);
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, key, change));
+const LONGEST_ABOVE = 500;
+
+function mapStrings(value: unknown, key: string, change: Change, above = ""): unknown {
+  if (typeof value === "string") return change(value, key, above);
+  if (Array.isArray(value)) {
+    let lines = above;
+    return value.map((item) => {
+      const changed = mapStrings(item, key, change, lines);
+      lines = typeof item === "string" ? `${lines}${item}\n`.slice(-LONGEST_ABOVE) : "";
+      return changed;
+    });
+  }
   if (typeof value !== "object" || value === null || Object.getPrototypeOf(value) !== Object.prototype) return value;
-  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, mapStrings(item, name, change)]));
+  const fields = Object.entries(value);
+  return Object.fromEntries(
+    fields.map(([name, item], index) => {
+      const previous: unknown = fields[index - 1]?.[1];
+      const heading = Array.isArray(item) && typeof previous === "string" ? `${previous}\n`.slice(-LONGEST_ABOVE) : "";
+      return [name, mapStrings(item, name, change, heading)];
+    }),
+  );
+}
+
+/** What to put before and after a text, so that the rules see it as a log would show it. */
+function surroundings(text: string, key: string, above: string): [string, string] {
+  // A field called "key" names a setting.
+  if (key === "key" && /^[A-Za-z_.]+$/.test(text) && !isNoise(text)) return ["", ""];
+  // Quotes in the text would end a quoted value early.
+  const isValue = !/["\n]/.test(text) && (trustIn(key) !== undefined || (above === "" && !text.includes(" ")));
+  return isValue ? [`${key}="`, '"'] : [above, ""];
 }
 
 /**
@@ -15,38 +43,34 @@ function mapStrings(value: unknown, key: string, change: Change): unknown {
  * field's name counts as a key: `{ api_key: "..." }`, `{ host: "..." }`. The fields named in `kept` stay as they are.
  */
 export function redactData<T>(value: T, redactor: Redactor, kept?: ReadonlySet<string>): T {
-  // Quotes in the text would end a quoted value early, so such a text stands on its own.
-  const around = (text: string, key: string): [string, string] => (/["\n]/.test(text) ? ["", ""] : [`${key}="`, '"']);
   // Ranks and records repeat most of their texts.
-  const onceUnlessKept = (change: Change): Change => {
+  const onceUnlessKept = (change: (text: string, before: string, after: string) => string): Change => {
     const results = new Map<string, string>();
-    return (text, key) => {
-      const result = kept?.has(key) ? text : (results.get(`${key}\0${text}`) ?? change(text, key));
-      results.set(`${key}\0${text}`, result);
+    return (text, key, above) => {
+      if (kept?.has(key)) return text;
+      const [before, after] = surroundings(text, key, above);
+      const result = results.get(`${before}\0${text}`) ?? change(text, before, after);
+      results.set(`${before}\0${text}`, result);
       return result;
     };
   };
-  const learn: Change = (text, key) => {
-    const [before, after] = around(text, key);
+  const learn = onceUnlessKept((text, before, after) => {
     redactor.learn(`${before}${text}${after}\n \n`);
     return text;
-  };
-  mapStrings(value, "", onceUnlessKept(learn));
-  return mapStrings(
-    value,
-    "",
-    onceUnlessKept((text, key) => redactor.rewrite(text, ...around(text, key))),
-  ) as T;
+  });
+  mapStrings(value, "", learn);
+  const rewrite = onceUnlessKept((text, before, after) => redactor.rewrite(text, before, after));
+  return mapStrings(value, "", rewrite) as T;
 }
 
-/** The strings in the named fields of plain data, at any depth. */
-export function stringsIn(value: unknown, fields: ReadonlySet<string>): string[] {
-  const strings = new Set<string>();
+/** The strings of plain data in their order, less those in the named fields. */
+export function stringsIn(value: unknown, skipped: ReadonlySet<string>): string[] {
+  const strings: string[] = [];
   mapStrings(value, "", (text, key) => {
-    if (fields.has(key)) strings.add(text);
+    if (!skipped.has(key)) strings.push(text);
     return text;
   });
-  return [...strings];
+  return strings;
 }
 
 /** The fields of a result that hold one of a fixed set of words. A user may be called "likely". */

@@ -1,6 +1,6 @@
 // What is not surely a secret, yet not known to be harmless either. Removing it by mistake costs a word.
 import { matchAt } from "../text/matches.js";
-import { isPasswordName, type Name, SHORTEST_VALUE, type Trust, trustIn } from "./key-names.js";
+import { isPasswordName, isPlural, type Name, SHORTEST_VALUE, type Trust, trustIn } from "./key-names.js";
 import { isFile, isNoise } from "./noise.js";
 import { lineBefore } from "./seams.js";
 import { after, isFlag, isSigned, isSourceCode, type Setting } from "./settings.js";
@@ -78,7 +78,7 @@ export function doubtAbout(text: string, setting: Setting): Doubt | undefined {
   if (text[setting.end] === "/") return isPassword || isNoise(word) || looksLikePassword(word) ? "possible" : undefined;
   if (NUMBER.test(word)) {
     const isCounter =
-      trust !== "sure" && (!isSet || word.length < 6 || /s$/i.test(key) || (trust === "perhaps" && !isFlag(setting)));
+      isPlural(key) || (trust !== "sure" && (!isSet || word.length < 6 || (trust === "perhaps" && !isFlag(setting))));
     return /^\d{4,20}$/.test(word) && !isCounter ? "possible" : undefined;
   }
   if (isNoise(word, 10) && !isOfTheTrade(word) && !/[=:(][^=]/.test(word) && (isSet || trust === "sure"))

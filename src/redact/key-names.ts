@@ -68,6 +68,8 @@ function wordsOf(key: string): string[] {
     .filter(Boolean);
 }
 
+export const isPlural = (key: string): boolean => /[^s]s$/i.test(key);
+
 /** People choose these, so that any word may be one. */
 export function isPasswordName(key: string): boolean {
   return wordsOf(key).some((word) => PASSWORD.test(word) || /^(?:pass|pwd?|phrase)$/.test(word));

@@ -1,7 +1,7 @@
 // Secrets that a name gives away.
 import { isCertain } from "./certainty.js";
 import { doubtAbout, phraseOf, sequelOf, valueBefore, valueLater } from "./doubts.js";
-import { type Name, nextName } from "./key-names.js";
+import { isPlural, type Name, nextName } from "./key-names.js";
 import { leadAfter } from "./leads.js";
 import { secretsBelow, secretsUnder } from "./members.js";
 import { secretsNear } from "./nearby.js";
@@ -33,11 +33,11 @@ function secretsOf(text: string, name: Name, onlyOwnValue: boolean): SecretSpan[
   const lead = leadAfter(text, end);
   const setting = lead && settingOf(text, name, lead);
   const value = setting?.value.text ?? "";
-  const isPlural = /(?<!s)s$/i.test(key);
-  const spans = setting && !(isPlural && value.includes(",")) ? secretsOfSetting(text, setting) : [];
+
+  const spans = setting && !(isPlural(key) && value.includes(",")) ? secretsOfSetting(text, setting) : [];
   if (onlyOwnValue || text[end] === "/") return spans;
   const isDirect = lead?.link === "sign" && !lead.isOnLaterLine && !/[[{(]/.test(text.slice(end, lead.offset + 1));
-  if (!isDirect || isPlural || /\w[[{(]/.test(value)) spans.push(...secretsUnder(text, name));
+  if (!isDirect || isPlural(key) || /\w[[{(]/.test(value)) spans.push(...secretsUnder(text, name));
   if (spans.some(({ doubt }) => !doubt)) return spans;
   // What follows the sign may only be the start of a message, or the user.
   const goesOn = !isDirect || (setting && !isPlaceholder(value) && (isKnownWord(value) || /cred|auth/i.test(key)));

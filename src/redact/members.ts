@@ -1,6 +1,6 @@
 // Several secrets under one name: in brackets, in an indented block, in a section, or in a table's column.
 import { matchAt, matchesIn } from "../text/matches.js";
-import { describes, type Name } from "./key-names.js";
+import { describes, isPlural, type Name } from "./key-names.js";
 import { isNoise } from "./noise.js";
 import { lineBefore, prefixAt } from "./seams.js";
 import type { SecretSpan, Span } from "./span.js";
@@ -29,21 +29,23 @@ function bracketed(text: string, start: number): Span {
   let end = start;
   for (let depth = 1; depth > 0 && end < Math.min(text.length, start + LONGEST); end++)
     depth += "[{(".includes(text.charAt(end)) ? 1 : "]})".includes(text.charAt(end)) ? -1 : 0;
-  // One that is never closed ends with its line.
-  const isClosed = "]})".includes(text.charAt(end - 1));
+  // One that is never closed ends with its line, unless the text was cut short.
+  const isClosed =
+    "]})".includes(text.charAt(end - 1)) || (end === text.length && /^\r?\n/.test(text.slice(start, start + 2)));
   return { start, end: isClosed ? end : start + text.slice(start, end).search(/\n|$/) };
 }
 
 function block(text: string, name: Name): Span[] {
   const head = lineBefore(text, name.start);
   const isSection = head.trim() === "[";
-  if (!/^[\s"'[-]*$/.test(head) || (!isSection && !/^["']?:/.test(text.slice(name.end, name.end + 2)))) return [];
+  if (!isSection && !/^["']?:/.test(text.slice(name.end, name.end + 2))) return [];
+  // After a logger's words, the block is indented from the start of the line.
+  const margin = /^[\s"'-]*$/.test(head) ? head.length : head.search(/\S/);
+  if (margin < head.length && !isSection && name.trust === "perhaps") return [];
   const lines: Span[] = [];
   for (const [line, start] of linesAfter(text, name.end)) {
     const indent = line.search(/\S/);
-    const isInside = isSection
-      ? /^[\w.-]{1,60} ?=/.test(line)
-      : indent > head.length || line.startsWith("- ", head.length);
+    const isInside = isSection ? /^[\w.-]{1,60} ?=/.test(line) : indent > margin || line.startsWith("- ", margin);
     if (!isInside) break;
     lines.push({ start, end: start + line.length });
   }
@@ -103,7 +105,7 @@ export function secretsUnder(text: string, name: Name): SecretSpan[] {
     return [];
   const start = name.end + opening[0].length;
   const [rest = ""] = /^\S{0,2000}/.exec(text.slice(start, start + 2000)) ?? [];
-  const isList = /s$/i.test(name.key) && /[:=]/.test(opening[0]);
+  const isList = isPlural(name.key) && /[:=]/.test(opening[0]);
   const inLine = isList ? [{ start, end: start + rest.length }] : [];
   const parts = opening[1] ? [bracketed(text, start)] : rest ? inLine : block(text, name);
   return parts.flatMap((part) => membersIn(text, part, name));

@@ -68,6 +68,7 @@ export const IN_SENTENCES = [
   'ldap.simple_bind_s("cn=admin", "§")',
   "$ cat ~/.cache/huggingface/token\n§",
   "keys: {openai: §}",
+  "INFO loaded api_keys:\n- first\n- §",
 ];
 
 /** Whatever stands here is a secret, even a plain word. */

@@ -97,6 +97,20 @@ test("a random string that nothing names is quoted by no command, and raises no 
   }
 });
 
+test.each([
+  "bad passphrase (§)",
+  "could not start\nAWS Secret Access Key [None]: §",
+  'bad settings {\n  "tokens": {\n    "hub": "§"\n  }\n}',
+  "1 validation error\npassword\n  String too short [input_value='§', input_type=str]",
+])("a word goes from the quote of %j as it does from the log", async (form) => {
+  const text = log(traceback(`ValueError: ${filled(form, "sunflower")}`));
+  const report = await buildReport([join(folderWith({ "a.log": text }), "a.log")]);
+  for (const result of [await diagnoseText(text), report]) {
+    expect(JSON.stringify(result)).toContain("[REDACTED]");
+    expect(JSON.stringify(result)).not.toContain("sunflower");
+  }
+});
+
 test("redact says that it removed what may be a secret", () => {
   expect(firstfault(["redact"], { input: `got ${RANDOM[0]}\n` }).stderr).not.toContain("found no secrets");
 });

@@ -225,6 +225,7 @@ export const HARMLESS = [
   "USER: What is in this image? ASSISTANT: a key, a password and a secret door",
   "def login(token: Optional[str] = None, password: str = None):",
   "PWD=/workspace OLDPWD=/opt HF_TOKEN_PATH=/root/.cache/token SSH_AUTH_SOCK=/tmp/ssh-Xk3j9aB2/agent.1",
+  "api_tokens: 18234, client_tokens=5120000, secrets=secrets, pending[key] = action, key = prefix + name",
   "KeyError: 'backbone.layer1.0.conv1.weight'; unexpected key in source state_dict: fc.weight, fc.bias",
   "Missing key: model.layers.10.self_attn.q_proj.lora_A.default.weight",
   "retrieving ncclUniqueId from [0] via c10d key-value store by key '0', but store->get('0') got error",
