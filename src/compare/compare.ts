@@ -1,6 +1,7 @@
 import { retryAfter } from "../advice/retry.js";
 import { briefOf } from "../advice/summary.js";
 import type { DiagnoseOptions } from "../diagnose/analyse.js";
+import { withoutSuspects } from "../diagnose/credentials.js";
 import type { Environment } from "../environment/facts.js";
 import { environmentRows } from "../environment/rows.js";
 import { InputError } from "../errors.js";
@@ -49,7 +50,7 @@ export async function compare(paths: readonly string[], options: DiagnoseOptions
   const { causes } = rankCauses(haveOneCause ? [...trials.flatMap((trial) => trial.evidence), ...evidence] : []);
   const outcomes = entrants.map(({ verdict }) => verdict.outcome);
   const environments = entrants.map(({ environment }) => new Map(environment && environmentRows(environment)));
-  return {
+  return withoutSuspects({
     schemaVersion: 1,
     ...pattern,
     runs: entrants.map(rowOf),
@@ -59,5 +60,5 @@ export async function compare(paths: readonly string[], options: DiagnoseOptions
       environment: differencesIn(environments, outcomes),
       config: differencesIn(await configsOf(entrants), outcomes, "not set"),
     },
-  };
+  });
 }

@@ -45,6 +45,11 @@ export function scrubbed<T>(result: T, logs: readonly LogSummary[], proofs: read
   return redactor.secretsKnown > 0 ? redactData(quoted, redactorFor(logs, "secrets", proofs), FIXED_FIELDS) : quoted;
 }
 
+/** For a result that quotes several runs, each of which has lost the secrets that it names. */
+export function withoutSuspects<T>(result: T): T {
+  return redactData(result, new Redactor("suspects"), new Set([...FIXED_FIELDS, ...NAMING]));
+}
+
 export function credentialFindings(logs: readonly LogSummary[]): Finding[] {
   const examples = logs.flatMap(({ name, credentials }) =>
     credentials.places.map(({ line, label }) => ({ file: name, line, detail: label })),

@@ -14,6 +14,8 @@ export interface Credentials {
 // same keywords, the first ones and then as many as the allowance pays for.
 const SHAPE_REPEATS = 3;
 const KIND_REPEATS = 100;
+/** A longer line counts as several, or a log of one endless line would be read whole. */
+const BYTES_OF_A_REPEAT = 16 << 10;
 // Past this many lines with a secret, not all can be learnt anyway, and a kind that yields more soon has its share.
 const FINDS_IN_FULL = 1200;
 const COST_OF_A_FIND = 20;
@@ -97,7 +99,7 @@ export class SecretWatch {
     const ofShape = this.shapes.get(shape) ?? 0;
     if (ofShape >= SHAPE_REPEATS) return null;
     this.shapes.set(shape, ofShape + 1);
-    if (ofKind < KIND_REPEATS) this.kinds.set(kind, ofKind + 1);
+    if (ofKind < KIND_REPEATS) this.kinds.set(kind, ofKind + Math.ceil(block.length(index) / BYTES_OF_A_REPEAT));
     return isFree || this.allowance.spend(block.length(index)) ? shape : null;
   }
 

@@ -1,5 +1,6 @@
 // The names that secrets go by.
 import { randomness } from "./letters.js";
+import { remembering } from "./remembering.js";
 import { type Span, wordSet } from "./span.js";
 
 /**
@@ -71,9 +72,9 @@ function wordsOf(key: string): string[] {
 export const isPlural = (key: string): boolean => /[^s]s$/i.test(key);
 
 /** People choose these, so that any word may be one. */
-export function isPasswordName(key: string): boolean {
-  return wordsOf(key).some((word) => PASSWORD.test(word) || /^(?:pass|pwd?|phrase)$/.test(word));
-}
+export const isPasswordName = remembering((key: string): boolean =>
+  wordsOf(key).some((word) => PASSWORD.test(word) || /^(?:pass|pwd?|phrase)$/.test(word)),
+);
 
 /** Whether a field beside a secret says something about it, and holds none. */
 export function describes(key: string): boolean {
@@ -126,20 +127,14 @@ function trustOfName(key: string, wordBefore: string): Trust | undefined {
   return stems[0] === "likely" ? "perhaps" : undefined;
 }
 
-// A flood repeats a few keys.
-const MOST_REMEMBERED = 2000;
-const remembered = new Map<string, Trust | null>();
+const trustInPhrase = remembering((phrase: string): Trust | null => {
+  const space = phrase.indexOf(" ");
+  return trustOfName(phrase.slice(space + 1), phrase.slice(0, space)) ?? null;
+});
 
 /** `wordBefore` is the word of prose before the key, as in "API key: ...". */
 export function trustIn(key: string, wordBefore = ""): Trust | undefined {
-  const phrase = wordBefore ? `${wordBefore} ${key}` : key;
-  let trust = remembered.get(phrase);
-  if (trust === undefined) {
-    if (remembered.size >= MOST_REMEMBERED) remembered.clear();
-    trust = trustOfName(key, wordBefore) ?? null;
-    remembered.set(phrase, trust);
-  }
-  return trust ?? undefined;
+  return trustInPhrase(`${wordBefore} ${key}`) ?? undefined;
 }
 
 const isLetter = (code: number): boolean => (code | 32) >= 97 && (code | 32) <= 122;

@@ -40,7 +40,13 @@ function secretsOf(text: string, name: Name, onlyOwnValue: boolean): SecretSpan[
   if (!isDirect || isPlural(key) || /\w[[{(]/.test(value)) spans.push(...secretsUnder(text, name));
   if (spans.some(({ doubt }) => !doubt)) return spans;
   // What follows the sign may only be the start of a message, or the user.
-  const goesOn = !isDirect || (setting && !isPlaceholder(value) && (isKnownWord(value) || /cred|auth/i.test(key)));
+  const goesOn =
+    !isDirect ||
+    (setting &&
+      trust !== "perhaps" &&
+      !setting.value.quoted &&
+      !isPlaceholder(value) &&
+      (isKnownWord(value) || /cred|auth/i.test(key)));
   if (!goesOn) return spans;
   const below = trust === "sure" || trust === "likely" ? secretsBelow(text, name) : [];
   return [

@@ -28,8 +28,8 @@ export class Redactor {
   private readonly secrets: KnownSecrets;
   private readonly names = new Pseudonyms();
   private previous = "";
-  /** How often `rewrite` has taken something out. */
-  removed = 0;
+  /** Whether `rewrite` has taken something out. */
+  hasRemoved = false;
 
   constructor(private readonly mode: RedactionMode) {
     this.secrets = new KnownSecrets(mode !== "secrets");
@@ -87,7 +87,7 @@ export class Redactor {
     const renamed = new Map(names.map(({ start, end }) => [start, end]));
     const possible = [...piecesOf(true), ...this.secrets.lookalikesIn(seamed.apart)];
     const gone = merged([...secrets, ...possible.filter(({ start, end }) => (renamed.get(start) ?? 0) < end)]);
-    this.removed += gone.filter(({ start }) => start >= before.length && start < before.length + text.length).length;
+    this.hasRemoved ||= gone.length > 0;
     const replacements = [...gone.map((span) => ({ ...span, text: REDACTED })), ...outside(gone, names)];
     return replaced(text, replacements, before.length);
   }

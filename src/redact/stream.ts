@@ -6,12 +6,15 @@ import { CONTEXT, Redactor } from "./redactor.js";
 export type ReadBytes = (onBytes: (bytes: Uint8Array) => Promise<void>) => Promise<unknown>;
 
 const BLOCK = 64 << 10;
-const LONGEST_LINE = 1 << 20;
+const LONGEST_LINE = 256 << 10;
+const BLOCKS_REMEMBERED = 32;
 
 /** After the last line end; in an endless line, after a space or at least between two characters. */
-function blockEnd(bytes: Buffer): number {
-  const lineEnd = Math.max(bytes.lastIndexOf(10), bytes.lastIndexOf(13)) + 1;
-  if (lineEnd > 0 || bytes.length < LONGEST_LINE) return lineEnd;
+function blockEnd(waiting: Buffer): number {
+  const lineEnd = Math.max(waiting.lastIndexOf(10), waiting.lastIndexOf(13)) + 1;
+  if (lineEnd > 0 || waiting.length < LONGEST_LINE) return lineEnd;
+  // The cut depends on the text alone, so a line that repeats itself gives the same few blocks.
+  const bytes = waiting.subarray(0, LONGEST_LINE);
   return (
     bytes.lastIndexOf(32) + 1 ||
     Math.max(
@@ -40,11 +43,24 @@ async function eachBlock(read: ReadBytes, onBlock: (text: string) => unknown): P
   await onBlock(decoded(waiting));
 }
 
+/** Does the work once for blocks that are equal to a recent one. Only an endless line has such, being a loop's output. */
+function unlessRepeated<T>(work: (...texts: string[]) => T): (...texts: string[]) => T {
+  const recent: { texts: string[]; result: T }[] = [];
+  return (...texts) => {
+    if (texts[0]?.includes("\n")) return work(...texts);
+    const same = recent.find((each) => each.texts.every((text, index) => text === texts[index]));
+    if (same) return same.result;
+    const result = work(...texts);
+    if (recent.push({ texts, result }) > BLOCKS_REMEMBERED) recent.shift();
+    return result;
+  };
+}
+
 export interface RedactionSummary {
   /** What the secrets were called, such as "HF_TOKEN": the first few. */
   secrets: string[];
-  /** How many stretches of text went, with those that only may have been secrets. */
-  removed: number;
+  /** Whether anything went, if only what may have been a secret. */
+  hasRemoved: boolean;
   users: number;
   hosts: number;
   addresses: number;
@@ -57,12 +73,14 @@ const MOST_LABELS = 100;
 export async function redactStream(read: ReadBytes, write: (text: string) => unknown): Promise<RedactionSummary> {
   const redactor = new Redactor("identities");
   const labels = new Set<string>();
+  const learn = unlessRepeated((text) => redactor.learn(text));
+  const rewrite = unlessRepeated((text, before, after) => redactor.rewrite(text, before, after));
   await eachBlock(read, (text) => {
-    for (const label of redactor.learn(text)) if (labels.size < MOST_LABELS) labels.add(label);
+    for (const label of learn(text)) if (labels.size < MOST_LABELS) labels.add(label);
   });
   let [before, current] = ["", ""];
   const advance = async (next: string): Promise<void> => {
-    const text = redactor.rewrite(current, before, next.slice(0, CONTEXT));
+    const text = rewrite(current, before, next.slice(0, CONTEXT));
     [before, current] = [(before + current).slice(-CONTEXT), next];
     if (text) await write(text.split("\r").map(printable).join("\r"));
   };
@@ -71,7 +89,7 @@ export async function redactStream(read: ReadBytes, write: (text: string) => unk
   const { user, host, address, email } = redactor.learnt.names;
   return {
     secrets: [...labels],
-    removed: redactor.removed,
+    hasRemoved: redactor.hasRemoved,
     users: user.length,
     hosts: host.length,
     addresses: address.length,

@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { Redactor } from "../../src/redact/redactor.js";
 import { redactStream } from "../../src/redact/stream.js";
 import { FORMS } from "../sources/forms.js";
 import { BIN, firstfault } from "../support/cli.js";
@@ -71,6 +72,14 @@ test("a secret that is cut in two goes even where a block ends between the halve
     const output = await streamed(filler + cut("hun", "ter2"), 4096);
     expect(output.replace(filler, "")).toBe(cut("[REDACTED]", "[REDACTED]"));
   }
+});
+
+test("a line that repeats itself is searched once, and loses every secret", async () => {
+  const learn = vi.spyOn(Redactor.prototype, "learn");
+  const line = (secret, other) => `${`token=abc key: "v" password=${secret} `.repeat(200_000)}API_KEY=${other}`;
+  expect((await streamed(line("hunter2", SECRET), 1 << 20)) === line("[REDACTED]", "[REDACTED]")).toBe(true);
+  expect(learn.mock.calls.length).toBeLessThan(8);
+  learn.mockRestore();
 });
 
 test("a line of several megabytes loses its secrets and nothing else", async () => {

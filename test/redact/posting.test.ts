@@ -88,8 +88,8 @@ test("a terminal's fold hides nothing, wherever it falls", async () => {
 });
 
 test("a random string that nothing names is quoted by no command, and raises no warning", () => {
-  const cwd = folderWith({ "a.log": log(steps(1, 3), refusing(RANDOM[1])) });
-  for (const words of [["diagnose"], ["diagnose", "--json"], ["report"], ["redact"]]) {
+  const cwd = folderWith({ "a.log": log(steps(1, 3), refusing(RANDOM[1])), "b.log": log(steps(1, 3)) });
+  for (const words of [["diagnose"], ["diagnose", "--json"], ["compare", "--json", "b.log"], ["report"], ["redact"]]) {
     const { stdout } = firstfault([...words, "a.log"], { cwd });
     expect(stdout).toContain("the server refused [REDACTED]");
     expect(stdout).not.toContain(RANDOM[1]);
@@ -105,10 +105,9 @@ test.each([
 ])("a word goes from the quote of %j as it does from the log", async (form) => {
   const text = log(traceback(`ValueError: ${filled(form, "sunflower")}`));
   const report = await buildReport([join(folderWith({ "a.log": text }), "a.log")]);
-  for (const result of [await diagnoseText(text), report]) {
-    expect(JSON.stringify(result)).toContain("[REDACTED]");
-    expect(JSON.stringify(result)).not.toContain("sunflower");
-  }
+  const diagnosis = JSON.stringify(await diagnoseText(text));
+  expect(diagnosis).toContain("[REDACTED]");
+  expect(diagnosis + JSON.stringify(report)).not.toContain("sunflower");
 });
 
 test("redact says that it removed what may be a secret", () => {

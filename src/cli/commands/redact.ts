@@ -18,10 +18,10 @@ function write(text: string): Promise<void> {
   });
 }
 
-function removals({ secrets, removed }: RedactedLog): string {
+function removals({ secrets, hasRemoved }: RedactedLog): string {
   const shown = secrets.length > LABELS_SHOWN ? [...secrets.slice(0, LABELS_SHOWN), "more"] : secrets;
   if (secrets.length > 0) return `removed secrets: ${listed(shown)}`;
-  return removed > 0 ? `removed ${counted(removed, "string")} that could be secret` : "found no secrets";
+  return hasRemoved ? "removed strings that could be secrets" : "found no secrets";
 }
 
 function summary(log: RedactedLog): string[] {
