@@ -259,7 +259,7 @@ rules:
     pattern: "unexpected keyword argument|positional argument|multiple values for"
     when:
       lastFrame:
-        source: '\b(?:torch|torchvision|nn|F|tf|keras|layers|np|pd|pl|L|cv2|A|T|plt|gym|jax|jnp|optax|librosa|scipy|sklearn|timm|transformers|transforms|optim|dgl|wandb|yaml)\.[\w.]{1,80}\(|from_pretrained|super\(|(?:Trainer|Arguments|Config|Accelerator|Checkpoint|Adam|LR|Plateau)\(|\.(?:fit|compile)\w{0,10}\('
+        source: '\b(?:torch|torchvision|nn|F|tf|keras|layers|np|pd|pl|L|cv2|A|T|plt|gym|jax|jnp|optax|librosa|scipy|sklearn|timm|transformers|transforms|optim|dgl|wandb|yaml)\.[\w.]{1,80}\(|from_pretrained|super\(|(?:Trainer|Arguments|Config|Accelerator|Checkpoint|Adam|LR|Plateau|EMAModel|Scheduler|Pipeline|Processor|Tokenizer|Logger|Conv\w{0,4}|Summary\w{0,6})\(|\.(?:fit|compile)\w{0,10}\('
     role: hint
     weights: { env.package-version: 3.5 }
     because: the call goes to an installed package
@@ -422,9 +422,7 @@ rules:
     when:
       exception: "(?:Key|Assertion|Attribute)Error$"
       lastFrame:
-        {
-          source: '\b\w{0,16}(?:cfg|config|conf|dataset_meta|metainfo|opts?|hyp|hparams|args|params|globals\(\))(?:\[|\.\w)',
-        }
+        { source: '\b\w{0,16}(?:cfg|config|conf|dataset_meta|metainfo|opts?|hyp|hparams|args|globals\(\))(?:\[|\.\w)' }
     role: hint
     weights: { config.invalid: 3 }
     because: the failing line reads a setting
@@ -434,6 +432,18 @@ rules:
           File "train.py", line 12, in main
             depth = cfg["depth"]
         KeyError: 'depth'
+
+  - id: general/argument-misread
+    when: { lastFrame: { source: 'sys\.argv\[|\b(?:int|float)\((?:args?|opts?|cfg|config)\b|os\.environ\[' } }
+    role: hint
+    weights: { config.invalid: 7 }
+    because: the failing line reads the command line or an environment variable
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "train.py", line 12, in main
+            epochs = int(sys.argv[2])
+        ValueError: invalid literal for int() with base 10: 'Data'
 
   - id: general/while-compiling
     when: { frame: { zone: compile } }
@@ -900,7 +910,8 @@ rules:
       - "RuntimeError: Python 3.9 or later is required"
 
   - id: general/about-paths
-    pattern: '(?i)(?:file|path|dir|root|folder|dataset|checkpoint|weights|[\\/]|\.(?:pth?|ckpt|json|txt|ya?ml|jpg|png)\b).{0,200}(?:(?:not|n''t) exists?|not (?:be )?found|not a (?:valid )?(?:file|dir|folder))|(?:(?:not|n''t|unable to|failed to) (?:find|locate|open)).{0,80}(?:file|path|dir|folder|checkpoint|dataset|weights|[\\/]\w)|no such file|not found:? .{0,80}[\\/]\w|missing (?:\w{1,12} )?(?:file|folder|directory)\b|找不到|不存在|save_path when it is None|没有那个文件'
+    pattern: '(?i)(?:file|path|dir|root|folder|dataset|checkpoint|weights|[\\/]|\.(?:pth?|ckpt|json|txt|ya?ml|jpg|png)\b).{0,200}(?:(?:not|n''t) exists?|not (?:be )?found|not a (?:valid )?(?:file|dir|folder))|(?:(?:not|n''t|unable to|failed to) (?:find|locate|open)).{0,80}(?:file|path|dir|folder|checkpoint|dataset|weights|[\\/]\w)|no such file|not found:? .{0,80}[\\/]\w|missing (?:\w{1,12} )?(?:file|folder|directory)\b|找不到|不存在|save_path when it is None|没有那个文件|(?:not|n''t|unable to|failed to) (?:load|read) (?:the )?file|check (?:the |your )?(?:data(?:set)? |file )?path|files? (?:is |are )?missing'
+    unless: "(?i)in (?:your |the )?(?:config|namespace|registry)"
     role: hint
     weights: { data.missing-file: 7.5 }
     because: the message says that a path is missing
@@ -1012,7 +1023,7 @@ rules:
       - "RuntimeError: mean(): could not infer output dtype. Got: Long"
 
   - id: general/about-devices
-    pattern: '(?:same|different) devices?|\b(?:cpu|CPU)\b.{0,80}\b(?:cuda|CUDA|GPU)|\b(?:cuda|CUDA|GPU)\b.{0,80}\b(?:cpu|CPU)\b|\bmeta (?:device|tensor)|must be (?:a )?(?:CUDA|on)|\bis_cuda\b'
+    pattern: '(?:same|different) devices?|\b(?:cpu|CPU)\b.{0,80}\b(?:cuda|CUDA|GPU)|\b(?:cuda|CUDA|GPU)\b.{0,80}\b(?:cpu|CPU)\b|\bmeta (?:device|tensor)|must be (?:a )?(?:CUDA|on)|\bis_cuda\b|same backend|\.cuda\(\)|\.to\(device'
     when: { exception: "(?:Runtime|Value|Type|Assertion)Error$" }
     role: hint
     weights: { model.device-mismatch: 6.5, env.no-gpu: 1 }
@@ -1033,7 +1044,7 @@ rules:
       - "RuntimeError: this operator has no backward"
 
   - id: general/about-gpu-memory
-    pattern: '(?i)\bout[ -]?of[ -]?memory|\bOOM\b|ResourceExhausted|RESOURCE_EXHAUSTED|(?:insufficient|not enough|n''t have enough) (?:free )?(?:VRAM|(?:GPU |CUDA |device |video )?memory)|(?:failed|unable) to allocate|KV cache|显存不足'
+    pattern: '(?i)\bout[ -]?of[ -]?memory|\bOOM\b|ResourceExhausted|RESOURCE_EXHAUSTED|(?:insufficient|not enough|n''t have enough) (?:free )?(?:VRAM|(?:GPU |CUDA |device |video )?memory)|(?:failed|unable) to allocate|KV cache|显存不足|not have enough (?:GPU |video )?memory'
     role: hint
     weights: { memory.gpu-oom: 8, memory.host-oom: 3 }
     because: the message says that memory ran out

@@ -308,3 +308,16 @@ rules:
     source: "Metal Performance Shaders: MPSNDArray.mm"
     matches:
       - "MPSNDArray.mm:788: failed assertion `[MPSNDArray initWithDevice:descriptor:] Error: total bytes of NDArray > 2**32'"
+
+  - id: kernels/attention-on-the-cpu
+    keyword: "No operator found for"
+    pattern: 'device=(?:cpu|device\(type=''cpu)'
+    when: { raised: true }
+    role: fault
+    suggests: { model.device-mismatch: likely, env.no-gpu: possible }
+    because: xFormers was given tensors that lie on the CPU
+    source: "xformers: xformers/ops/fmha/dispatch.py"
+    matches:
+      - |-
+        NotImplementedError: No operator found for `memory_efficient_attention_forward` with inputs:
+            device=cpu (supported: {'cuda'})

@@ -141,6 +141,7 @@ rules:
       - tried to access index
       - Cannot forward sequence of length
       - "indices in 'edge_index'"
+      - "not found and default index is not set"
     when: { raised: true }
     role: fault
     suggests: { data.index-out-of-range: likely, data.label-out-of-range: possible }

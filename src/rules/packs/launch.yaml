@@ -287,3 +287,33 @@ rules:
     matches:
       - "mpirun was unable to launch the specified application as it could not find an executable:"
       - "slurmstepd: error: execve(): train.sh: No such file or directory"
+
+  - id: launch/script-not-understood
+    keyword:
+      - "Bad substitution"
+      - "syntax error near unexpected token"
+      - "Syntax error: "
+      - "bad interpreter"
+      - "unexpected EOF while looking for"
+      - ": command not found"
+      - ": not found"
+    pattern: '\.(?:sh|slurm|sbatch): (?:line )?\d{1,5}: (?:Bad subst|[Ss]yntax error|unexpected EOF|--[\w-]{1,60}(?:=\S{0,200})?: (?:command )?not found)|bad interpreter'
+    when: { warning: false }
+    role: symptom
+    suggests: { distributed.launch: likely, config.invalid: possible, code.exception: possible }
+    because: the shell could not read the launch script
+    source: "bash: parse.y; dash: src/expand.c"
+    matches:
+      - "launch.sh: 4: Bad substitution"
+      - "launch.sh: line 7: --epochs: command not found"
+    misses:
+      - "launch.sh: line 3: module: command not found"
+
+  - id: launch/script-has-windows-line-ends
+    keyword: "$'\\r'"
+    role: symptom
+    suggests: { distributed.launch: likely, config.invalid: possible }
+    because: the launch script has Windows line ends, which become part of each line's last word
+    source: "bash: execute_cmd.c"
+    matches:
+      - "launch.sh: line 2: $'\\r': command not found"

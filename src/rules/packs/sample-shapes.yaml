@@ -133,3 +133,13 @@ rules:
       - "ValueError: Target size (torch.Size([8])) must be the same as input size (torch.Size([8, 1]))"
     misses:
       - "UserWarning: Using a target size (torch.Size([8])) that is different to the input size"
+
+  - id: sample-shapes/target-was-broadcast
+    keyword: "that is different to the input size"
+    when: { raised: false }
+    role: clue
+    suggests: { data.shape-mismatch: likely, model.shape-mismatch: possible }
+    because: a loss was given a target of another shape than the prediction
+    source: "pytorch: torch/nn/functional.py"
+    matches:
+      - "UserWarning: Using a target size (torch.Size([8])) that is different to the input size (torch.Size([8, 1])). This will likely lead to incorrect results due to broadcasting."

@@ -287,3 +287,19 @@ rules:
     source: "tensorflow: tensorflow/python/client/session.py"
     matches:
       - "FailedPreconditionError: Attempting to use uninitialized value conv1/bias"
+
+  - id: tensorflow/assigned-weights-differ
+    keyword:
+      - "(op: 'Assign"
+      - "op:'Assign"
+      - "{{node Assign"
+      - "Cannot assign to variable"
+      - "Cannot assign value to variable"
+    pattern: "[Ss]hape"
+    when: { raised: true }
+    role: fault
+    suggests: { checkpoint.mismatch: likely, model.shape-mismatch: possible }
+    because: a saved weight has another shape than the variable that it is assigned to
+    source: "tensorflow: tensorflow/python/framework/ops.py"
+    matches:
+      - "ValueError: Dimension 0 in both shapes must be equal, but are 1 and 80. Shapes are [1,8] and [80,8]. for 'Assign_12' (op: 'Assign') with input shapes: [1,8], [80,8]."

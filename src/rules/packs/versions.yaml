@@ -99,6 +99,12 @@ rules:
       - "desired output type long int"
       - "desired output type __int64"
       - "'dict' object has no attribute 'unfreeze'"
+      - "Could not build a TypeSpec for"
+      - "A KerasTensor is symbolic"
+      - "Keras symbolic inputs/outputs do not implement"
+      - "_SymbolicException"
+      - "is not a Keras tensor"
+      - "Expected a symbolic tensor instance"
     when: { raised: true }
     role: fault
     suggests: { env.package-version: likely, code.exception: possible }
