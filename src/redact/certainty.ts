@@ -1,5 +1,6 @@
 // Whether a setting surely holds a secret. That raises a warning, so a false one does harm.
 import { isPlural, type Trust } from "./key-names.js";
+import { isLabelledHarmless } from "./noise.js";
 import { after, isFlag, isSigned, isSourceCode, type Setting } from "./settings.js";
 import type { Value } from "./value-at.js";
 import { isPath, isPlaceholder, looksChosen, looksIssued, looksLikePin, looksRandom } from "./values.js";
@@ -54,6 +55,8 @@ export function isCertain(text: string, setting: Setting): boolean {
   const isName =
     !value.quoted && ((isPlural(key) && /^[A-Za-z_]+$|^[\d.,]+[kKMB]?$/.test(value.text)) || value.text === "#");
   if (isMessage || isName || isSourceCode(text, setting) || (link === "list" && !value.quoted)) return false;
+  const span = { start: value.start, end: value.start + value.text.length };
+  if (link === "gap" && !isFlag(setting) && isLabelledHarmless(text, span)) return false;
   const placed = trustByPlace(text, setting);
   const isBelow = setting.isOnLaterLine && link !== "field" && !key.startsWith("-");
   const trust =

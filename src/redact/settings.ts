@@ -8,7 +8,7 @@ import { looksIssued, looksLikePassword } from "./values.js";
 
 /** `user:password@host` or `user/password@host`, without a scheme. */
 const LOGIN = /^([\w.-]{1,80}[:/])(?!\/)(\S{1,256})@[\w/([]/;
-const REST_OF_LINE = /["'`]?[,;\]})]{0,3}[ \t]{0,200}(?:$|[│|#\\]|<\/|-)/my;
+const REST_OF_LINE = /["'`]?[,;\]})]{0,3}[ \t]{0,200}(?:$|[│|#\\]|<\/|--)/my;
 /** What follows a value that is in truth the next key. */
 const NEXT_KEY = /[bu]?\\?["']?[\w.-]{1,80}\\?["']?(?::(?:\s|$)| {1,40}[:=] |=[^=\s]|(?<=[A-Z]{2})=)/y;
 
