@@ -326,3 +326,13 @@ rules:
     source: "safetensors: bindings/python/py_src/safetensors/torch.py"
     matches:
       - "RuntimeError: Some tensors share memory, this will lead to duplicate memory on disk"
+
+  - id: huggingface/model-folder-has-no-config
+    keyword: "Unrecognized model in"
+    when: { raised: true }
+    role: symptom
+    suggests: { data.missing-file: likely, config.invalid: possible, env.package-version: possible }
+    because: the folder has no config.json that names a kind of model
+    source: "transformers: src/transformers/models/auto/configuration_auto.py"
+    matches:
+      - "ValueError: Unrecognized model in ./out. Should have a `model_type` key in its config.json"

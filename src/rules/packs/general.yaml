@@ -3,8 +3,8 @@
 shared:
   - &refusal "(?:Value|Assertion|NotImplemented|Argument|Usage|Configuration|Config|Validation)(?:Error|Exception)$|^Exception$"
   - &lookup "(?:Key|Index|Attribute|Type)Error$"
-  - &shapes '\b(?:[Ss]hapes?|[Ss]izes?|[Dd]im(?:s|ensions?|ensional)?|ndim|channels?|broadcast\w*|\d-?[Dd]|axes|axis)\b|too many indices|\b(?:height|width) \(\d'
-  - &not-about-shapes "(?i)(?:batch|world|vocab|group|parallel|chunk|buffer|file|eval)[ _]?size|has no attribute|keyword argument|positional argument|not defined|^KeyError|^UnboundLocal|invalid combination|Device ?Mesh|changed size during|iteration over"
+  - &shapes '\b(?:[Ss]hapes?|[Ss]izes?|[Dd]im(?:s|ensions?|ensional)?|ndim|channels?|broadcast\w*|\d-?[Dd]|axes|axis)\b|too many indices|\bresolution\b|be square|[Ll]ength of values|einsum\(\)|Expected \d elements in a list|\b(?:height|width) \(\d'
+  - &not-about-shapes "(?i)(?:batch|world|vocab|group|parallel|chunk|buffer|file|eval)[ _]?size|has no attribute|keyword argument|positional argument|not defined|^KeyError|^UnboundLocal|invalid combination|Device ?Mesh|changed size during|iteration over|dimensions 'str'|multiple of element|zero-size"
   - &cut '^\(cut off\)$'
 
 rules:
@@ -21,7 +21,7 @@ rules:
         TypeError: 'int' object is not iterable
 
   - id: general/slip
-    pattern: 'values? to unpack|cannot unpack|object (?:is not (?:callable|iterable|subscriptable)|does not support|cannot be interpreted)|unsupported operand|can only concatenate|can''t multiply sequence|indices must be|unhashable type|has no len\(|not all arguments converted|format (?:string|code|specifier)|is not JSON serializable|can''t set attribute|bytes-like object|I/O operation on closed|changed size during|mutated during|is not in list|before Module\.__init__|invalid combination of arguments|must be Tensor, not|incompatible function arguments|expected Tensor as element|EOF when reading a line|''(?:list|tuple|dict|str|int|float|bool|set|bytes|function|module|method|generator|builtin_function_or_method|numpy\.\w{1,10}|Tensor|DataLoader|(?:Distributed)?DataParallel|Sequential|Subset)'' object has no attribute|should be (?:PIL|Tensor|a torch|ndarray)|cannot assign .{1,60} as (?:parameter|child|buffer)|missing the required "forward"|iteration over a 0-d|Boolean value of Tensor|generator raised StopIteration|main thread is not in main loop|setting an array element|are valid indices|can be converted to an index'
+    pattern: 'values? to unpack|cannot unpack|object (?:is not (?:callable|iterable|subscriptable)|does not support|cannot be interpreted)|unsupported operand|can only concatenate|can''t multiply sequence|indices must be|unhashable type|has no len\(|not all arguments converted|format (?:string|code|specifier)|is not JSON serializable|can''t set attribute|bytes-like object|I/O operation on closed|changed size during|mutated during|is not in list|before Module\.__init__|invalid combination of arguments|must be Tensor, not|incompatible function arguments|expected Tensor as element|EOF when reading a line|''(?:list|tuple|dict|str|int|float|bool|set|bytes|function|module|method|generator|builtin_function_or_method|numpy\.\w{1,10}|Tensor|DataLoader|(?:Distributed)?DataParallel|Sequential|Subset)'' object has no attribute|should be (?:PIL|Tensor|a torch|ndarray)|cannot assign .{1,60} as (?:parameter|child|buffer)|missing the required "forward"|iteration over a 0-d|Boolean value of Tensor|generator raised StopIteration|main thread is not in main loop|setting an array element|are valid indices|can be converted to an index|super\(\): no arg|no current event loop|find data adapter|None values not supported|before calling reset|\(-5:Bad argument\)|^re\.error|dimensions ''str'''
     role: hint
     weights: { code.exception: 2.5 }
     because: the code uses a value as something that it is not
@@ -211,6 +211,36 @@ rules:
     weights: { env.package-version: 2.5 }
     matches:
       - "AttributeError: 'LlamaTokenizer' object has no attribute 'sp_model'"
+
+  - id: general/property-of-a-base-class
+    pattern: "can't set attribute|has no setter"
+    when:
+      {
+        lastFrame:
+          [
+            { owner: library },
+            {
+              source: 'self\.(?:hparams|\w{1,8}_token\w{0,3}|tokenizer|device|dtype|lr|learning_rate|weights|layers|name|metrics)\b',
+            },
+          ],
+      }
+    role: hint
+    weights: { env.package-version: 5, code.exception: -3 }
+    because: the code assigns a name that a library's base class has since made a property
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "train.py", line 12, in __init__
+            self.hparams = hparams
+        AttributeError: can't set attribute 'hparams'
+
+  - id: general/settings-lack-name
+    pattern: '''(?:\w{0,20}(?:Options|Opts?|HParams|Hparams|Params|Args|Flags|Cfg)|(?:Model|Data\w{0,8})?Arguments|Munch|DotDict|Struct|SimpleNamespace|DictConfig)'' object has no attribute ''(?<name>\w{1,80})'
+    role: hint
+    weights: { config.invalid: 5 }
+    because: the settings have no {name}
+    matches:
+      - "AttributeError: 'Options' object has no attribute 'lambda_gp'"
 
   - id: general/own-attribute
     when: { exception: "AttributeError$", lastFrame: { owner: user, function: "^__init__$" } }
@@ -885,7 +915,7 @@ rules:
   # What the message is about.
   - id: general/about-settings
     pattern: '(?i)\b(?:must|should|needs? to|has to|have to|can only|cannot|can''t) (?:not )?(?:be|specify|set|provide|pass|use|have)\b|\bun(?:known|supported|recognized)|invalid|not (?:a valid|supported|compatible|allowed|implemented)|does not support|please (?:set|specify|use|pass|provide|add)|mutually exclusive|only one of|\s--[a-z]|\bconfig|(?:multiple of|divisible)|`\w+=\w+`|\bincompatible with|\balready exists'
-    unless: 'unsupported operand|invalid (?:literal|syntax|combination)|indices must be|argument (?:\d+ |''\w+'' (?:\(position \d+\) )?)?must be|object has no attribute|can''t set attribute|[Ss]hape must be|InvalidArgumentError|must be (?:Tensor|str|real number|a string), not|^(?:Name|UnboundLocal)Error|should be (?:PIL|Tensor|a torch|ndarray)|Errno 22|WinError'
+    unless: 'unsupported operand|invalid (?:literal|syntax|combination)|indices must be|argument (?:\d+ |''\w+'' (?:\(position \d+\) )?)?must be|object has no attribute|can''t set attribute|[Ss]hape must be|InvalidArgumentError|must be (?:Tensor|str|real number|a string), not|^(?:Name|UnboundLocal)Error|should be (?:PIL|Tensor|a torch|ndarray)|Errno 22|WinError|None values not supported'
     role: hint
     weights: { config.invalid: 2.5 }
     because: the message says what it wants set otherwise
@@ -893,7 +923,7 @@ rules:
       - "RuntimeError: batch size should be a multiple of 8"
 
   - id: general/about-installing
-    pattern: '(?:pip3?|conda|mim|apt(?:-get)?) install|[Pp]lease install|(?:not|n''t|be) installed|[Ii]nstall it|\b(?:backend|library|package|module) (?:is required|not (?:found|available))|requires the \S+ (?:library|package)|\b(?:ffmpeg|ffprobe|espeak(?:-ng)?|sox|java|pdsh|mpirun)\b.{0,40} not (?:found|available)|^ImportError: No \w{1,30}$'
+    pattern: '(?:pip3?|conda|mim|apt(?:-get)?) install|[Pp]lease install|(?:not|n''t|be) installed|[Ii]nstall it|\b(?:backend|library|package|module) (?:is required|not (?:found|available))|requires the \S+ (?:library|package)|\b(?:ffmpeg|ffprobe|espeak(?:-ng)?|sox|java|pdsh|mpirun)\b.{0,40} not (?:found|available)|^ImportError: No \w{1,30}$|\b(?:apex|flash[_ -]?att\w{0,6}|[xX][fF]ormers|triton|[Dd]eep[Ss]peed|bitsandbytes|sentencepiece|wandb|tensorboardX?|peft|vllm|[Hh]orovod|pycocotools|timm|cupy|faiss|mpi4py)\b[''`]? (?:is |was )?(?:not (?:available|found)|required|missing|unavailable)|[Mm]ake sure .{0,40}installed|\b(?:must|need to|try) install'
     role: hint
     weights: { env.missing-package: 8, env.package-version: 1 }
     because: the message asks for a package to be installed
@@ -901,8 +931,8 @@ rules:
       - "RuntimeError: albumentations is not installed"
 
   - id: general/about-versions
-    pattern: '\b(?:[Uu]pgrad|[Dd]owngrad|deprecated|(?:was|been|is now) removed|no longer|renamed|[Ll]egacy\b|Keras [23]\b|eager execution)|\b[Vv]ersion\b.{0,60}\d\.\d|[A-Za-z`] ?>= ?\d+\.\d|requires Python|Python ?[23]\.\d|Version(?:Conflict|Mismatch|Error)|InvalidVersion|(?:latest|newer|older) version'
-    unless: 'capability|\bbe >=|CUDA (?:toolkit|version)|before reporting|^(?:Name|UnboundLocal)Error'
+    pattern: '\b(?:[Uu]pgrad|[Dd]owngrad|deprecated|(?:was|been|is now) removed|no longer|renamed|[Ll]egacy\b|Keras [23]\b|eager execution)|\b[Vv]ersion\b.{0,60}\d\.\d|[A-Za-z`] ?>= ?\d+\.\d|requires Python|Python ?[23]\.\d|Version(?:Conflict|Mismatch|Error)|InvalidVersion|(?:latest|newer|older) version|(?:requires?|needs?|only (?:\w{1,12} )?(?:with|supports?)|built for|tested (?:with|on)) (?:[Pp]y[Tt]orch|[Tt]orch\w{0,8}|[Tt]ensor[Ff]low|TF|[Tt]ransformers|diffusers|[Pp]addle\w{0,6}|[Nn]um[Pp]y|[Kk]eras|jax) ?(?:[<>=]{1,2} ?|v)?\d|\d\.\d{1,3}(?:\.\d{1,3})? or (?:later|newer|higher|above)|[Pp]lease update|too old|(?:[Ii]ncompatible|[Uu]nsupported|[Ww]rong) (?:\w{1,16} )?versions?|[Vv]ersion (?:mismatch|conflict)'
+    unless: 'capability|\bbe >=|CUDA (?:toolkit|version)|before reporting|^(?:Name|UnboundLocal)Error|GPU is too old|driver'
     role: hint
     weights: { env.package-version: 7 }
     because: the message speaks of a version or of a feature that has gone
@@ -911,12 +941,21 @@ rules:
 
   - id: general/about-paths
     pattern: '(?i)(?:file|path|dir|root|folder|dataset|checkpoint|weights|[\\/]|\.(?:pth?|ckpt|json|txt|ya?ml|jpg|png)\b).{0,200}(?:(?:not|n''t) exists?|not (?:be )?found|not a (?:valid )?(?:file|dir|folder))|(?:(?:not|n''t|unable to|failed to) (?:find|locate|open)).{0,80}(?:file|path|dir|folder|checkpoint|dataset|weights|[\\/]\w)|no such file|not found:? .{0,80}[\\/]\w|missing (?:\w{1,12} )?(?:file|folder|directory)\b|找不到|不存在|save_path when it is None|没有那个文件|(?:not|n''t|unable to|failed to) (?:load|read) (?:the )?file|check (?:the |your )?(?:data(?:set)? |file )?path|files? (?:is |are )?missing'
-    unless: "(?i)in (?:your |the )?(?:config|namespace|registry)"
+    unless: "(?i)in (?:your |the )?(?:config|namespace|registry)|find valid|find any"
     role: hint
     weights: { data.missing-file: 7.5 }
     because: the message says that a path is missing
     matches:
       - "Exception: missing annotation file val.json"
+
+  - id: general/about-finding-files
+    pattern: '(?i)\bno (?:\w{1,12} )?(?:checkpoints?|ckpt|models?|weights|dataset|folder|directory)\b.{0,12}\b(?:found|exists?|at|in)\b|no such (?:dataset|folder|dir|path|model)|(?:invalid|wrong|bad|incorrect) (?:\w{1,12} )?(?:path|dir|directory|folder)\b|[\\/.]\w{1,60}[''"]? (?:is|are) missing(?! the| value)|(?:error|not|n''t|unable to|failed to) (?:open|read|load)(?:ing)?:? (?:file:? |image:? )?\S{0,200}(?:[\\/]\w|\.(?:dat|pth?|npy|pkl|txt|jpg|png|h5)\b)|cannot open resource|please (?:first )?download|(?:recognize|detect) (?:the )?(?:scene|dataset) type'
+    unless: '(?i)keyword argument|has no attribute|corrupt|\.(?:so|dll)\b|permission'
+    role: hint
+    weights: { data.missing-file: 7.5 }
+    because: the message says that a file could not be found or opened
+    matches:
+      - "RuntimeError: No checkpoint found in ./logs"
 
   - id: general/about-no-samples
     pattern: '(?i)(?:data ?(?:set|loader)?|split|batch|list|folder|directory)\b.{0,60}\b(?:empty|zero length|too small)|\bempty ?(?:data|batch|split|train)|\b(?:no|0|zero|not (?:find|contain|have)(?: any)?|not enough) (?:valid |training |input |audio |image )?(?:files?(?: were)? found|samples?|images|data|examples|batches|records)\b|数据集?(?:为空|过小)|pop from (?:an )?empty|larger sample than population|empty vocabulary|range\(\) arg 3 must not|n_splits=\d{1,4} (?:cannot be )?greater'
@@ -927,8 +966,17 @@ rules:
     matches:
       - "ValueError: the training split is empty"
 
+  - id: general/about-too-few-samples
+    pattern: '(?i)(?:(?:has|have|are|found|contains?|got|loaded) (?:no|0|zero)|(?:^|: )no|not find (?:any|valid)) (?:\w{1,12} ){0,2}(?:samples?|images?|examples?|batch(?:es)?|records?|videos?|clips?|frames?|annotations?|sequences?|utterances?|files?|instances?|episodes?|items?|rows?|wavs?|audios?|pairs?)\b|(?:number|length|size) of (?:the )?(?:\w{1,12} )?(?:samples|images|data\w{0,6}).{0,20}(?:is 0|zero|(?:less|smaller|fewer) than)|zero-size'
+    unless: "(?i)no such|no file named|named|attribute"
+    role: hint
+    weights: { data.empty: 7, data.missing-file: 2 }
+    because: the message says that there are no samples, or too few
+    matches:
+      - "ValueError: No sequences are left after filtering"
+
   - id: general/about-bad-samples
-    pattern: '(?i)(?:corrupt(?:ed)?|malformed|unreadable|broken|invalid|unsupported) (?:image|audio|video|wav|annotation|label|mask|sample|record|data|line|json)|(?:not|n''t|unable to|failed to) (?:read|decode|parse) (?:the )?(?:image|audio|video|wav|annotation|label|mask|sample|record|data)|sampl(?:e|ing) rate|\bcolumns?\b|could not convert string'
+    pattern: '(?i)(?:corrupt(?:ed)?|malformed|unreadable|broken|invalid|unsupported) (?:image|audio|video|wav|annotation|label|mask|sample|record|data|line|json)|(?:not|n''t|unable to|failed to) (?:read|decode|parse) (?:the )?(?:image|audio|video|wav|annotation|label|mask|sample|record|data)|sampl(?:e|ing) rate|\bcolumns?\b|could not convert string|(?:wrong|bad|incorrect|invalid|unexpected|unknown) (?:\w{1,12} )?(?:format|line|row|header)\b|(?:label|annotation|data(?:set)?|file) format|integrity check|unpack requires a|buffer (?:size must be a multiple|is smaller than)|field larger than field limit|camera model'
     role: hint
     weights: { data.corrupt-file: 5.5, data.missing-file: 1 }
     because: the message finds fault with the data
@@ -936,7 +984,7 @@ rules:
       - "Exception: could not decode image 7.png"
 
   - id: general/about-labels
-    pattern: '(?i)\b(?:labels?|class(?:[ _](?:id|index))?|targets?|category[ _]ids?)\b.{0,60}(?:out of (?:range|bounds?)|exceeds?|(?:less|smaller|greater|larger) than|in (?:the )?range)|(?:invalid|unknown) (?:class|category|label)[ _](?:id|index|value)|number of classes.{0,60}(?:but|match)'
+    pattern: '(?i)\b(?:labels?|class(?:[ _](?:id|index))?|targets?|category[ _]ids?)\b.{0,60}(?:out of (?:range|bounds?)|exceeds?|(?:less|smaller|greater|larger) than|in (?:the )?range)|(?:invalid|unknown) (?:class|category|label)[ _](?:id|index|value)|number of classes.{0,60}(?:but|match)|unexpected labels|(?:invalid|unknown|unexpected) (?:class|category|label) [''"\d]|>=? ?(?:num|n)_?class|labels must be (?:non-?negative|in)'
     role: hint
     weights: { data.label-out-of-range: 8, data.invalid-values: 1 }
     because: the message says that a label is out of range
@@ -960,7 +1008,7 @@ rules:
       - "IndexError: column index (812) out of range"
 
   - id: general/about-nan
-    pattern: '\b(?:NaN|nan|NAN|Nan)s?\b|[Nn]on-finite|not finite|(?:[Ll]oss|[Gg]rad\w*|norm) (?:is|was|became) -?[Ii]nf|\b(?:diverg|explod)'
+    pattern: '\b(?:NaN|nan|NAN|Nan)s?\b|[Nn]on-finite|not finite|(?:[Ll]oss|[Gg]rad\w*|norm) (?:is|was|became) -?[Ii]nf|\b(?:diverg|explod)|[Ll]oss (?:is )?too (?:large|high|big)'
     when: { noFrame: { zone: data } }
     role: hint
     weights: { numeric.non-finite: 8, data.invalid-values: 2 }
@@ -1044,7 +1092,7 @@ rules:
       - "RuntimeError: this operator has no backward"
 
   - id: general/about-gpu-memory
-    pattern: '(?i)\bout[ -]?of[ -]?memory|\bOOM\b|ResourceExhausted|RESOURCE_EXHAUSTED|(?:insufficient|not enough|n''t have enough) (?:free )?(?:VRAM|(?:GPU |CUDA |device |video )?memory)|(?:failed|unable) to allocate|KV cache|显存不足|not have enough (?:GPU |video )?memory'
+    pattern: '(?i)\bout[ -]?of[ -]?memory|\bOOM\b|ResourceExhausted|RESOURCE_EXHAUSTED|(?:insufficient|not enough|n''t have enough) (?:free )?(?:VRAM|(?:GPU |CUDA |device |video )?memory)|(?:failed|unable) to allocate|KV cache|显存不足|not have enough (?:GPU |video )?memory|(?:could not|cannot|can''t) allocate.{0,40}\bcu[A-Z]'
     role: hint
     weights: { memory.gpu-oom: 8, memory.host-oom: 3 }
     because: the message says that memory ran out
@@ -1068,7 +1116,7 @@ rules:
       - "RuntimeError: insufficient disk space for the checkpoint"
 
   - id: general/about-a-missing-gpu
-    pattern: '(?i)\bno (?:\w{1,12} ){0,3}(?:GPU|CUDA device)s?\b|(?:GPU|CUDA)s?(?: devices?)? (?:(?:is|are|was) )?(?:not (?:found|available|detected)|required|unavailable)|(?:requires?|needs?) (?:an? |an NVIDIA |at least (?:one|1) )?(?:GPU|CUDA)(?! ?[\d>]| with| version| toolkit| ext)|(?:not|n''t|unable to) (?:find|detect) (?:any |an? )?(?:NVIDIA )?(?:GPU|CUDA)|only (?:works|runs|supports training|be (?:run|trained)) (?:on|with) (?:an? )?(?:NVIDIA )?(?:GPU|CUDA)s?\b(?! with| of| ?\d)|CPU training is not'
+    pattern: '(?i)\bno (?:\w{1,12} ){0,3}(?:GPU|CUDA device)s?\b|(?:GPU|CUDA)s?(?: devices?)? (?:(?:is|are|was) )?(?:not (?:found|available|detected)|required|unavailable)|(?:requires?|needs?) (?:an? |an NVIDIA |at least (?:one|1) )?(?:GPU|CUDA)(?! ?[\d>]| with| version| toolkit| ext)|(?:not|n''t|unable to) (?:find|detect) (?:any |an? )?(?:NVIDIA )?(?:GPU|CUDA)|only (?:works|runs|supports training|be (?:run|trained)) (?:on|with) (?:an? )?(?:NVIDIA )?(?:GPU|CUDA)s?\b(?! with| of| ?\d)|CPU training is not|not enough GPU hardware'
     role: hint
     weights: { env.no-gpu: 9, env.driver-mismatch: 2 }
     because: the program asks for a GPU, and found none
@@ -1143,7 +1191,7 @@ rules:
         AssertionError: s0 is not tracked
 
   - id: general/about-compiling
-    pattern: '\bnvcc\b|\bg(?:cc|\+\+)(?!\w)|compil(?:ation|er) (?:failed|error)|failed to (?:compile|build)'
+    pattern: '\bnvcc\b|\bg(?:cc|\+\+)(?!\w)|compil(?:ation|er) (?:failed|error)|failed to (?:compile|build)|\bNVCC\b'
     role: hint
     weights: { env.build-failure: 5, env.toolkit-mismatch: 2 }
     matches:
@@ -1174,7 +1222,7 @@ rules:
       - "RuntimeError: failed to download the backbone"
 
   - id: general/about-checkpoints
-    pattern: '(?i)(?<!gradient[ _]|activation[ _])\bcheckpoints?\b|state[ _]dict|\bckpt\b|pre-?trained (?:weights|model)|(?:missing|unexpected) keys?|between saved'
+    pattern: '(?i)(?<!gradient[ _]|activation[ _])\bcheckpoints?\b|state[ _]dict|\bckpt\b|pre-?trained (?:weights|model)|(?:missing|unexpected) keys?|between saved|loaded weights|loading weights|checkpointed value'
     unless: "^(?:Name|UnboundLocal)Error|has no attribute|keyword argument|positional argument|invalid combination of arguments"
     role: hint
     weights: { checkpoint.mismatch: 4.5, checkpoint.corrupt: 1.5, data.missing-file: 1 }

@@ -221,3 +221,16 @@ rules:
     source: "spaCy: spacy/errors.py; nltk: nltk/data.py"
     matches:
       - "OSError: [E050] Can't find model 'en_core_web_sm'. It doesn't seem to be a Python package or a valid path to a data directory."
+
+  - id: imports/tool-not-installed
+    keyword:
+      - ": not found"
+      - ": command not found"
+      - "is not recognized as an internal"
+    pattern: '\b(?<program>colmap|ffmpeg|ffprobe|sox|espeak|java|nvcc|unzip|wget|pdsh)''?(?:: (?:command )?not found| is not recognized)'
+    role: clue
+    suggests: { env.missing-package: likely }
+    because: the shell could not find {program}
+    source: "bash: execute_cmd.c"
+    matches:
+      - "/bin/sh: 1: colmap: not found"

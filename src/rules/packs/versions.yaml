@@ -105,6 +105,11 @@ rules:
       - "_SymbolicException"
       - "is not a Keras tensor"
       - "Expected a symbolic tensor instance"
+      - "` with named arguments"
+      - "is not allowed on a Tensor created from .data"
+      - "Tensors of type '_Message'"
+      - "'numpy._DTypeMeta' object"
+      - "Unknown builtin op"
     when: { raised: true }
     role: fault
     suggests: { env.package-version: likely, code.exception: possible }
