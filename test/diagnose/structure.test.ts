@@ -77,6 +77,19 @@ test("the later lines of a message are kept, and shown", async () => {
   );
 });
 
+test.each([
+  [
+    ["gymnasium.error.NameNotFound: Environment Ant doesn't exist."],
+    "gymnasium.error.NameNotFound: Environment Ant doesn't exist.",
+  ],
+  [
+    ["Exception has occurred: AttributeError", "'Scene' object has no attribute 'poses'"],
+    "AttributeError: 'Scene' object has no attribute 'poses'",
+  ],
+])("an exception is read without its traceback: %j", async (lines, text) => {
+  expect((await diagnosed(lines, "(base) $ nvidia-smi")).firstFault.text).toBe(text);
+});
+
 test("an earlier command's error does not borrow a later traceback's frames", async () => {
   const { firstFault } = await diagnosed(
     "python: can't open file 'prepare.py': [Errno 2] No such file or directory",

@@ -12,6 +12,8 @@ export interface ExceptionLine {
 const ERROR_TYPE = new RegExp(
   String.raw`(?<![\w.])([\w.<>]{0,120}${ERROR_NAME}(?:\(\w{1,60}\))?)(?: \(see above for traceback\))?(?: ?: ?|\s*$)`,
 );
+/** A class in a package's module of errors is an exception, whatever its name. */
+const FROM_ERROR_MODULE = /(?<![\w.])((?:\w{1,40}\.){1,6}(?:errors?|exc|exceptions)\.[A-Z]\w{1,80})(?:: |\s*$)/;
 const ANY_TYPE = /^\s*((?:[A-Za-z_][\w<>]{0,60}\.){0,10}[A-Za-z_]\w{0,80})(?:: ?|\s*$)/;
 const TYPE_WITHOUT_SUFFIX = /^(?:[A-Z][a-z\d]+){2,}$|^(?:Error|Exception|Empty|Full|Timeout|Unsupported|Abort)$/;
 const DOTTED_TYPE = /\.(?:[A-Z_]\w+|timeout|\w*error)$/;
@@ -28,7 +30,7 @@ function parsed(lead: string, name: string, text: string): ExceptionLine {
 
 /** Finds "SomeError: text" anywhere in a line. */
 export function findException(text: string): ExceptionLine | null {
-  const found = ERROR_TYPE.exec(text);
+  const found = ERROR_TYPE.exec(text) ?? FROM_ERROR_MODULE.exec(text);
   if (!found?.[1] || !/^[A-Za-z_]/.test(found[1])) return null;
   // A bare "Error:" is a log level, and "logger.error" is source code.
   if (/^Error$|^(?:log\w*|parser|self|\w*LOGGER)\.error$/.test(found[1])) return null;

@@ -38,6 +38,8 @@ export function tracebackHandling(top: Frame | undefined, lead: string, before: 
 export function loneExceptionHandling(lead: string): Handling | null {
   if (!/[A-Za-z]/.test(lead) || PROGRESS_BAR.test(lead))
     return /^\s*\d+\s/.test(lead) && !/%/.test(lead) ? null : "stated";
+  // VS Code's debugger.
+  if (lead.endsWith("Exception has occurred: ")) return "stated";
   if (/\b(?:except|raises?|class|import)\b/.test(lead)) return null;
   if (GOES_ON.test(lead) || QUOTES_A_SAMPLE.test(lead)) return "warning";
   if (LOUD_LEVEL.test(lead)) return "stated";

@@ -13,6 +13,7 @@ export const STACK_KEYWORDS = [
   ...["Error:", "Error :", "Error (see", "Exception:"],
   ...["AssertionError", "MemoryError", "KeyboardInterrupt", "StopIteration"],
   ...["NotMet", "OutOfResources", ".error:", "frame #", "Message Summary", "ErrorRuntime"],
+  ...[".error.", ".errors.", ".exc.", ".exceptions.", "Exception has occurred"],
   ...["--> ", "❱", ".py in ", "Cell In", "<ipython-input", "/#) in "],
 ];
 
