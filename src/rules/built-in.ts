@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { assetPath } from "../assets.js";
-import type { Rule } from "./schema.js";
+import type { Rule } from "./rule.js";
 
 let rules: readonly Rule[] | undefined;
 

@@ -3,7 +3,7 @@ import type { Phase } from "../causes/evidence.js";
 import { type Frame, withoutCallWrappers, zoneOf } from "../parse/stacks/frame.js";
 import { clipped, shellWord } from "../text/words.js";
 import { regexOf } from "./pattern.js";
-import type { Conditions, FrameTest, Rule } from "./schema.js";
+import type { Conditions, FrameTest, Rule } from "./rule.js";
 
 /** What a rule may know of a message. */
 export interface Subject {

@@ -7,7 +7,7 @@ import { type Suggestion, weighed } from "./hints.js";
 import { type Match, matchRule, type Subject } from "./match.js";
 import { contextOf, speakingAmong } from "./precedence.js";
 import { repairs } from "./repairs.js";
-import type { Role, Rule } from "./schema.js";
+import type { Role, Rule } from "./rule.js";
 
 /** What one exception or line means. */
 export interface Meaning {

@@ -1,7 +1,7 @@
 // Several rules may fit one message. Only those that know most speak.
 import { STRENGTH } from "../causes/evidence.js";
 import type { Match } from "./match.js";
-import type { Rule } from "./schema.js";
+import type { Rule } from "./rule.js";
 
 /** These say how a message was printed, and nothing of what it means. */
 const GUARDS = ["raised", "exception", "warning", "noFrame", "notLastFrame", "without"];

@@ -2,7 +2,8 @@
 import * as v from "valibot";
 import { isNode, LineCounter, parseDocument } from "yaml";
 import { InputError } from "../errors.js";
-import { Pack, type Rule } from "./schema.js";
+import type { Rule } from "./rule.js";
+import { Pack } from "./schema.js";
 
 export interface PlacedRule {
   rule: Rule;

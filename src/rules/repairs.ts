@@ -1,5 +1,5 @@
 // What a message that no rule knows may have said before it was pasted.
-import type { Rule } from "./schema.js";
+import type { Rule } from "./rule.js";
 
 const SHORTEST_STUB = 8;
 const OPENS_A_SENTENCE = /^[A-Z]\S{0,40}(?: \S{1,40}){2}/;

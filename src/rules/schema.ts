@@ -29,7 +29,6 @@ const CauseId = v.picklist(CAUSE_IDS);
 const Zones = list(v.picklist(ZONES));
 const Owners = list(v.picklist(OWNERS));
 
-/** Every field that is given must fit the same frame. */
 const FrameTest = v.strictObject({
   zone: v.optional(Zones),
   owner: v.optional(Owners),
@@ -39,7 +38,6 @@ const FrameTest = v.strictObject({
   source: v.optional(Pattern),
   mentions: v.optional(Pattern),
 });
-export type FrameTest = v.InferOutput<typeof FrameTest>;
 
 const Conditions = v.strictObject({
   raised: v.optional(v.boolean()),
@@ -57,9 +55,8 @@ const Conditions = v.strictObject({
   alongside: v.optional(list(Id)),
   without: v.optional(list(Id)),
 });
-export type Conditions = v.InferOutput<typeof Conditions>;
 
-export const Rule = v.strictObject({
+const Rule = v.strictObject({
   id: Id,
   keyword: v.optional(list(Text), []),
   pattern: v.optional(Pattern),
@@ -78,8 +75,6 @@ export const Rule = v.strictObject({
   matches: v.optional(list(Text)),
   misses: v.optional(list(Text)),
 });
-export type Rule = v.InferOutput<typeof Rule>;
-export type Role = Rule["role"];
 
 export const Pack = v.strictObject({
   /** A place for YAML anchors that several rules share. */

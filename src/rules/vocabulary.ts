@@ -1,7 +1,7 @@
 import type { Line } from "../parse/record.js";
 import type { LineMeaning, Vocabulary } from "../parse/vocabulary.js";
 import { matchRule } from "./match.js";
-import type { Role, Rule } from "./schema.js";
+import type { Role, Rule } from "./rule.js";
 
 const KINDS: Partial<Record<Role, LineMeaning["kind"]>> = { fault: "fault", symptom: "fault", cascade: "aftermath" };
 

@@ -1,0 +1,55 @@
+// A rule as the engine sees it. The published types reach this file, so it is not inferred from schema.ts, which
+// would make them depend on valibot.
+import type { Certainty, Phase } from "../causes/evidence.js";
+import type { CauseId } from "../causes/ids.js";
+import type { Frame, Zone } from "../parse/stacks/frame.js";
+
+export type Role = "fault" | "symptom" | "cascade" | "clue" | "harmless" | "hint";
+
+/** Every field that is given must fit the same frame. */
+export interface FrameTest {
+  zone?: Zone[];
+  owner?: Frame["owner"][];
+  package?: string[];
+  path?: string;
+  function?: string;
+  source?: string;
+  mentions?: string;
+}
+
+export interface Conditions {
+  raised?: boolean;
+  exception?: string;
+  warning?: false;
+  zone?: Zone[];
+  owner?: Frame["owner"][];
+  frame?: FrameTest[];
+  noFrame?: FrameTest[];
+  nearFrame?: FrameTest[];
+  lastFrame?: FrameTest[];
+  notLastFrame?: FrameTest[];
+  phase?: Phase[];
+  trained?: boolean;
+  alongside?: string[];
+  without?: string[];
+}
+
+export interface Rule {
+  id: string;
+  keyword: string[];
+  pattern?: string;
+  unless?: string;
+  when?: Conditions;
+  role: Role;
+  suggests?: Partial<Record<CauseId, Certainty>>;
+  weights?: Partial<Record<CauseId, number>>;
+  overrides?: string[];
+  preventsTraining?: true;
+  retries?: true;
+  because?: string;
+  fix?: string[];
+  tests?: Partial<Record<CauseId, string>>;
+  source?: string;
+  matches?: string[];
+  misses?: string[];
+}
