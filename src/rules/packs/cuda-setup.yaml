@@ -250,7 +250,7 @@ rules:
       - "UserWarning: CUDA initialization: Found no NVIDIA driver on your system."
 
   - id: cuda-setup/ptx-too-new
-    keyword: [unsupported toolchain, UNSUPPORTED_PTX_VERSION, cudaErrorUnsupportedPtxVersion]
+    keyword: [unsupported toolchain, UNSUPPORTED_PTX_VERSION, cudaErrorUnsupportedPtxVersion, "[222] Call to cuLink"]
     when: { warning: false }
     role: fault
     suggests: { env.driver-mismatch: likely, env.toolkit-mismatch: possible }

@@ -4,7 +4,7 @@ shared:
   - &refusal "(?:Value|Assertion|NotImplemented|Argument|Usage|Configuration|Config|Validation)(?:Error|Exception)$|^Exception$"
   - &lookup "(?:Key|Index|Attribute|Type)Error$"
   - &shapes '\b(?:[Ss]hapes?|[Ss]izes?|[Dd]im(?:s|ensions?|ensional)?|ndim|channels?|broadcast\w*|\d-?[Dd]|axes|axis)\b|too many indices|\bresolution\b|be square|[Ll]ength of values|einsum\(\)|Expected \d elements in a list|\b(?:height|width) \(\d'
-  - &not-about-shapes "(?i)(?:batch|world|vocab|group|parallel|chunk|buffer|file|eval)[ _]?size|has no attribute|keyword argument|positional argument|not defined|^KeyError|^UnboundLocal|invalid combination|Device ?Mesh|changed size during|iteration over|dimensions 'str'|multiple of element|zero-size"
+  - &not-about-shapes "(?i)(?:batch|world|vocab|group|parallel|chunk|buffer|file|eval)[ _]?size|has no attribute|keyword argument|positional argument|not defined|^KeyError|^UnboundLocal|invalid combination|Device ?Mesh|changed size during|CompilationError|iteration over|dimensions 'str'|multiple of element|zero-size"
   - &cut '^\(cut off\)$'
 
 rules:
@@ -27,6 +27,16 @@ rules:
     because: the code uses a value as something that it is not
     matches:
       - "TypeError: 'int' object is not callable"
+
+  - id: general/argument-of-another-type
+    pattern: '\b(?:must|should) (?:be|have)\b|\b[Ee]xpected\b.{0,80}\b(?:got|not|found)\b|is required \(got'
+    unless: "None"
+    when: { exception: ^TypeError$ }
+    role: hint
+    weights: { code.exception: 2.5, config.invalid: -1 }
+    because: a function was given a value of a type that it does not take
+    matches:
+      - "TypeError: the first argument must be callable"
 
   - id: general/value-slip
     pattern: "values? to unpack|could not convert string|invalid literal for|is not in list|math domain"
@@ -1063,7 +1073,7 @@ rules:
 
   - id: general/about-dtypes
     pattern: '\b(?:dtypes?|[Ss]calar ?[Tt]ypes?|data type|Half|BFloat16|b?float(?:16|32|64)|u?int(?:8|32|64)|(?:Long|Float|Double|Byte)(?:Tensor)?|(?:same|different|mismatched) (?:types?|precision)|input types)\b'
-    unless: "has no attribute|keyword argument|not (?:JSON )?serializable|object (?:is not|cannot be)|^KeyError|^(?:Name|UnboundLocal)Error|INTERNAL: |invalid combination|incompatible function arg|cannot assign "
+    unless: "has no attribute|keyword argument|not (?:JSON )?serializable|object (?:is not|cannot be)|^KeyError|^(?:Name|UnboundLocal)Error|INTERNAL: |invalid combination|incompatible function arg|cannot assign |CompilationError"
     role: hint
     weights: { model.dtype-mismatch: 6.5 }
     because: the message is about the types of tensors
@@ -1140,7 +1150,7 @@ rules:
       - "AssertionError: asked for 4 GPUs but only 2 are visible"
 
   - id: general/about-the-toolkit
-    pattern: '(?i)requires CUDA (?:toolkit |version )?(?:>= ?)?\d{1,2}\.\d|libNVVM|libdevice|(?:detected|installed) CUDA version'
+    pattern: '(?i)requires CUDA (?:toolkit |version )?(?:>= ?)?\d{1,2}\.\d|libNVVM|libdevice|(?:detected|installed) CUDA version|nvrtc.{0,40}(?:builtins|not found)'
     role: hint
     weights: { env.toolkit-mismatch: 8, env.library-conflict: 2 }
     because: the message asks for another CUDA toolkit
@@ -1189,6 +1199,14 @@ rules:
           File "/env/lib/python3.11/site-packages/torch/_inductor/graph.py", line 12, in run_node
             assert symbol in tracked
         AssertionError: s0 is not tracked
+
+  - id: general/triton-refuses-kernel
+    when: { exception: '^triton\..{0,40}CompilationError$' }
+    role: hint
+    weights: { env.package-version: 6 }
+    because: the installed Triton cannot compile a kernel, which may be written for another release of it
+    matches:
+      - "triton.compiler.errors.CompilationError: at 12:8:"
 
   - id: general/about-compiling
     pattern: '\bnvcc\b|\bg(?:cc|\+\+)(?!\w)|compil(?:ation|er) (?:failed|error)|failed to (?:compile|build)|\bNVCC\b'

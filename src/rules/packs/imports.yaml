@@ -234,3 +234,20 @@ rules:
     source: "bash: execute_cmd.c"
     matches:
       - "/bin/sh: 1: colmap: not found"
+
+  - id: imports/ffmpeg-missing
+    keyword:
+      - "libavutil.so"
+      - "libavcodec.so"
+      - "libavformat.so"
+      - "Failed to load audio"
+      - "FFmpeg extension is not available"
+    pattern: 'cannot open shared|WinError 2\]|directory: ''ffmpeg|is not available'
+    when: { raised: true }
+    role: fault
+    suggests: { env.missing-package: likely, env.library-conflict: possible }
+    overrides: [libraries/library-not-found, unreadable-data/media-undecodable]
+    because: FFmpeg is not installed, or is not on the path
+    source: "pytorch/audio: src/torio/_extension/utils.py"
+    matches:
+      - "OSError: libavutil.so.58: cannot open shared object file: No such file or directory"

@@ -107,6 +107,10 @@ rules:
       - only supports 1-d non-negative
       - Invalid classes inferred
       - "`predictions` out of bound"
+      - "multiclass format is not supported"
+      - "Target is multiclass but average"
+      - "Number of classes in y_true not equal"
+      - "does not match size of target_names"
     when: { raised: true }
     role: fault
     suggests: { data.label-out-of-range: likely, config.invalid: possible }

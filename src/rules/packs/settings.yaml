@@ -174,7 +174,7 @@ rules:
       - is not needed when a module doesn't have
       - "already exists and is not empty"
       - "The batch received was empty"
-    unless: GPU|gpu|CUDA|cuda
+    unless: "GPU|gpu|CUDA|(?<!one of cpu, |device string: .)cuda"
     when: { raised: true }
     role: fault
     suggests: { config.invalid: likely, env.package-version: possible, code.exception: possible }
@@ -183,6 +183,7 @@ rules:
     matches:
       - "ValueError: Target modules {'q_proj'} not found in the base model."
       - "MisconfigurationException: No `training_step()` method defined."
+      - "RuntimeError: Expected one of cpu, cuda, meta device type at start of device string: 0"
 
   - id: settings/sizes-not-divisible
     keyword: divisible by
@@ -240,3 +241,14 @@ rules:
           File "train.py", line 12, in main
             env = gym.make(name)
         gymnasium.error.NameNotFound: Environment `Pong` doesn't exist.
+
+  - id: settings/backslash-in-a-path
+    keyword: "'unicodeescape' codec"
+    when: { raised: true }
+    role: fault
+    suggests: { code.exception: likely, config.invalid: possible }
+    overrides: unreadable-data/text-encoding
+    because: a Windows path is written with single backslashes in Python source or in a config
+    source: "cpython: Objects/unicodeobject.c"
+    matches:
+      - "SyntaxError: (unicode error) 'unicodeescape' codec can't decode bytes in position 2-3: truncated \\UXXXXXXXX escape"

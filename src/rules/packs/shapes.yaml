@@ -199,3 +199,29 @@ rules:
         Traceback (most recent call last):
           File "/w/iou_metric.py", line 9, in intersect_and_union
         IndexError: The shape of the mask [64, 64, 3] at index 2 does not match
+
+  - id: shapes/arrays-disagree
+    keyword:
+      - "could not be broadcast"
+      - "could not broadcast input"
+      - "cannot reshape array of size"
+      - "boolean index did not match"
+      - "too many indices for array"
+    unless: "0-dimensional"
+    when:
+      {
+        raised: true,
+        noFrame:
+          [
+            { zone: [restore, forward] },
+            { function: ^read_array },
+            { mentions: 'bincount|_hist\b|confusion|generate_matrix|fromfile|frombuffer' },
+          ],
+      }
+    role: symptom
+    suggests: { data.shape-mismatch: likely, model.shape-mismatch: possible, code.exception: possible }
+    overrides: shapes/tensors-disagree
+    because: NumPy arrays disagree in shape, and those hold samples or their labels more often than a model's tensors
+    source: "numpy: numpy/_core/src/multiarray/nditer_constr.c"
+    matches:
+      - "ValueError: operands could not be broadcast together with shapes (64,64) (3,)"
