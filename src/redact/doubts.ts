@@ -12,8 +12,8 @@ const PHRASE = /[^\s:=()#│|]{1,40}(?: (?!-)[\p{L}\d!?'_$@&*-]{1,40}){1,24}(?=[
 /** Like a variable, a path, a tag or a call, but spelled as a password. */
 const ONLY_LOOKS_HARMLESS =
   /^\$[a-z]+[A-Z]|^\$[A-Z]?[a-z]+$|^\/[^/]{5,64}$|^[/<{[](?=.{0,64}\d)[^\s_]{5,64}$|^[a-z]{0,20}\d\w{0,20}\(|^default$/;
-/** A string or a line that is joined to the value. */
-const SEQUEL = /\\\r?\n([^\s"']{1,999})|["']\s{0,60}\+?\s{0,60}["']([^\s"']{1,999})["'](?! ?:)/dy;
+/** A string or a line that is joined to the value, or what it became. */
+const SEQUEL = /(?:\\\r?\n| (?:->|=>|→) )([^\s"']{1,999})|["']\s{0,60}\+?\s{0,60}["']([^\s"']{1,999})["'](?! ?:)/dy;
 const VALUE_LATER = /\r?\n {1,20}[^\n]{0,160}?_value=["']([^"'\n]{1,256})/dy;
 /** The value before its name, as where keys are sorted backwards. */
 const VALUE_FIRST = /[Vv]alue["']? ?[:=] ?["']?([^\s"',]{4,200})["']?,?\s{1,60}["']?(?:name|key)["']? ?[:=] ?["']?$/d;
@@ -89,7 +89,6 @@ export function doubtAbout(text: string, setting: Setting): Doubt | undefined {
   return isSet || mayBeValue(text, setting) ? doubtOf(word) : undefined;
 }
 
-/** The string or the line that is joined to a secret. */
 export function sequelOf(text: string, { end, label }: SecretSpan): SecretSpan[] {
   const match = matchAt(SEQUEL, text, end);
   return match ? [{ ...groupSpan(match, match[1] ? 1 : 2), label, doubt: "possible" }] : [];

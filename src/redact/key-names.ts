@@ -53,7 +53,7 @@ const SEED_OF_SECRETS = /(?:^| )(?:salt|(?:t?otp|mfa) seed)$/;
 /** Under a name that can mean something else, nothing shorter is a secret. */
 export const SHORTEST_VALUE = 4;
 /** Dumps of tokens and of tables hold millions of these, which the search itself passes over. */
-const TOO_SHORT = String.raw`(?<![\w.-](?:token|key))["']?[=:] ?["']?\w{1,${SHORTEST_VALUE - 1}}["', ]`;
+const TOO_SHORT = String.raw`(?<![\w.-](?:token|key))["']?[=:] ?["']?\w{1,${SHORTEST_VALUE - 1}}(?:[, ]|["'](?!\w))`;
 /** A part of every name. The whole is found afterwards, so that most of a text is passed quickly. */
 const STEM = new RegExp(
   `(?:token|key)(?!iz|${TOO_SHORT})|secret|pass|pw|psw|cred|cookie|auth|bearer|code(?<!(?:de|en|exit|uni)code)|phrase|mnemonic|dsn|conn\\w{0,7}[_-]?str|_ur[il]|otp|mfa|pin(?!g|_mem)|sig(?:nature)?(?![a-z])|(?:p?sk|ak|ugi|pat|jwt|salt|mdp|api)(?![a-z])(?<![a-z]{2}[as]k)|hmac|private(?! )|_answer|magic|pepper|clave|licen[cs]e|sess(?:ion)?[_-]?id|community|log(?:[io]n|(?:ged|ging)? in(?= as| with| using))|kinit|(?:connect|bind_s|bind|sendline)(?=\\()|signin|identified|netrc|user|account|unlock|decrypt|sudo|hook|${FOREIGN_NAMES.join("|")}`,
@@ -111,7 +111,7 @@ function trustOfName(key: string, wordBefore: string): Trust | undefined {
   const words = wordsOf(key);
   const isVariable = key === key.toUpperCase();
   const isPartOfPhrase = words.length === 1 && /^(?:codes?|phrase)$/.test(words[0] as string);
-  if (isPartOfPhrase || (words.length === 1 && WEAK_WORDS.has(words[0] as string)))
+  if (isPartOfPhrase || (words.length === 1 && WEAK_WORDS.has((words[0] as string).replace(/(?<=key|token)s$/, ""))))
     words.unshift(...wordsOf(wordBefore).slice(-1));
   const name = words.join(" ");
   if (/access ?key ?id$/.test(name)) return "sure";
@@ -124,7 +124,9 @@ function trustOfName(key: string, wordBefore: string): Trust | undefined {
   // HF_TOKEN_WRITE, DB_PASSWORD_PROD, fs.azure.account.key.NAME.blob.core.windows.net.
   const stems = words.slice(1).map((_, cut) => trustOfLastWord(words.slice(0, -1 - cut), isVariable));
   if (stems.includes("sure") || words.some((word) => /passw(?:or)?d|^secret(?!ar)/.test(word))) return "likely";
-  return stems[0] === "likely" ? "perhaps" : undefined;
+  if (stems[0] !== "likely") return undefined;
+  if (/auth\w* (?:error|exception|failed)$/.test(name)) return "cue";
+  return /(?:value|str|string)$/.test(name) ? "likely" : "perhaps";
 }
 
 const trustInPhrase = remembering((phrase: string): Trust | null => {

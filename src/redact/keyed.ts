@@ -4,7 +4,7 @@ import { doubtAbout, phraseOf, sequelOf, valueBefore, valueLater } from "./doubt
 import { isPlural, type Name, nextName } from "./key-names.js";
 import { leadAfter } from "./leads.js";
 import { secretsBelow, secretsUnder } from "./members.js";
-import { secretsNear } from "./nearby.js";
+import { literalsNear, secretsNear } from "./nearby.js";
 import { type Setting, settingOf } from "./settings.js";
 import type { SecretSpan } from "./span.js";
 import { isPlaceholder } from "./values.js";
@@ -36,6 +36,7 @@ function secretsOf(text: string, name: Name, onlyOwnValue: boolean): SecretSpan[
 
   const spans = setting && !(isPlural(key) && value.includes(",")) ? secretsOfSetting(text, setting) : [];
   if (onlyOwnValue || text[end] === "/") return spans;
+  spans.push(...literalsNear(text, name));
   const isDirect = lead?.link === "sign" && !lead.isOnLaterLine && !/[[{(]/.test(text.slice(end, lead.offset + 1));
   if (!isDirect || isPlural(key) || /\w[[{(]/.test(value)) spans.push(...secretsUnder(text, name));
   if (spans.some(({ doubt }) => !doubt)) return spans;
@@ -64,7 +65,12 @@ export function keyedSecrets(text: string, onlyOwnValue = false): SecretSpan[] {
     const [own] = found;
     for (const span of found) spans.push(span);
     // A name inside a secret is none.
-    name = nextName(text, own && !own.doubt && found.length === 1 ? Math.max(own.end, name.end) : name.end);
+    name = nextName(
+      text,
+      own && !own.doubt && found.every(({ start, doubt }) => doubt || start === own.start)
+        ? Math.max(own.end, name.end)
+        : name.end,
+    );
   }
   return spans;
 }

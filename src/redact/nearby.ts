@@ -1,7 +1,8 @@
 // Secrets in sentences and commands, which have no syntax to go by: a word that is odd, near one that tells.
 import { matchesIn } from "../text/matches.js";
-import { isPasswordName, type Name, SHORTEST_VALUE } from "./key-names.js";
+import { isPasswordName, type Name, SHORTEST_VALUE, trustIn } from "./key-names.js";
 import { isLabelledHarmless, isNoise } from "./noise.js";
+import { lineBefore } from "./seams.js";
 import { type Doubt, groupSpan, type SecretSpan } from "./span.js";
 import {
   doubtOf,
@@ -11,7 +12,7 @@ import {
   looksLikeStrongPassword,
   looksRandom,
 } from "./values.js";
-import { isKnownWord, isVariableName } from "./vocabulary.js";
+import { isKnownWord, isOfTheTrade, isVariableName } from "./vocabulary.js";
 
 /** A word, or a short string in quotes. */
 const WORD = /[[({]?(["'])[^\s"'][^"']{0,80}\1[^\s\w]{0,4}(?!\S)|\S{1,300}/g;
@@ -21,7 +22,8 @@ const SETTING = /^[[({]?(?:["'][\w.-]{1,60}["']:|-{0,2}[\w.-]{1,60}=(?!=?$))/;
 const USER_BEFORE = /^[\w.@\\-]{1,60}[:/%](?!\/)/;
 const INTRODUCES = /^(?:is|was|to|as|be|are|by|now|ist|est|es|[=>/-]{1,2})$|:$/i;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
-const WINDOW = 240;
+const LITERAL = /(["'>])([\p{L}\d!@#$%^&*./-]{4,64})(?:(?<=["'][^"']{4,64})\1(?! ?:)|<\/)/gu;
+const [WINDOW, STATEMENT] = [240, 80];
 /** How many words away a secret may stand: [before, after]. */
 const REACH = { password: [6, 12], sure: [3, 10], likely: [1, 4], cue: [0, 6], other: [0, 2] } as const;
 
@@ -56,6 +58,7 @@ type Strength = keyof typeof REACH;
 
 function strengthOf({ key, trust }: Name): Strength {
   if (trust === "sure") return isPasswordName(key) ? "password" : "sure";
+  if (/^pw$/i.test(key)) return "password";
   if (trust === "pin") return "likely";
   return trust === "likely" || trust === "cue" ? trust : "other";
 }
@@ -104,6 +107,8 @@ function ofPlain(word: Neighbour): Verdict {
     return /^\d{4,8}$/.test(value) && (previous === "" || INTRODUCES.test(previous)) && name.key !== "pin"
       ? "possible"
       : undefined;
+  // A protocol's command, with a user and a password.
+  if (/^(?:AUTH|LOGIN)$/.test(name.key)) return endsClause && !isKnownWord(previous) ? "possible" : undefined;
   const isLogin = /(?:^|[._])(?:login|identified)$/i.test(name.key);
   if (isLogin) return (isSetOff && previous !== "") || (previous === "/" && endsClause) ? "possible" : undefined;
   if (strength === "likely")
@@ -171,6 +176,27 @@ function secretsBefore(text: string, name: Name, reach: number): SecretSpan[] {
           : wordAt(raw, name.start - line.length + index, words[at + 1]?.[0] ?? "");
       return word ? judged(text, word, name, undefined) : [];
     });
+}
+
+/** The other literals in a statement or an element about a password: a fallback, a second argument, an attribute. */
+export function literalsNear(text: string, name: Name): SecretSpan[] {
+  const isTelling = name.trust === "sure" || /^(?:cred|auth|pass$)|-token$/i.test(name.key);
+  if (!isTelling || name.key.startsWith("-")) return [];
+  const head = lineBefore(text, name.start).slice(-STATEMENT);
+  const [tail = ""] = text.slice(name.start, name.end + STATEMENT).split(/[\r\n]/, 1);
+  const line = head + tail;
+  return matchesIn(line, LITERAL).flatMap((match) => {
+    const [, , value = ""] = match;
+    const [, key] =
+      /([\w-]{1,60})["']?(?:=|: ?|(?<=-[\w-]{1,60}["']), )[bu]?$/.exec(
+        line.slice(Math.max(0, match.index - 70), match.index),
+      ) ?? [];
+    const isOfOther = key !== undefined && !/^(?:default|content|phrase|text)$/.test(key);
+    const isName = isKnownWord(value) || isVariableName(value) || isOfTheTrade(value) || trustIn(value) !== undefined;
+    if (isOfOther || isName || isPlaceholder(value) || /[./]|^-|^[\d-]+$|^root$/.test(value)) return [];
+    const start = name.start - head.length + match.index + 1;
+    return { start, end: start + value.length, label: name.key, doubt: "possible" };
+  });
 }
 
 /** For a name that has no value of its own. */

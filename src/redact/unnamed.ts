@@ -5,7 +5,7 @@ import { doubtOf, isPath, isPlaceholder, looksLikePassword, looksLikeStrongPassw
 import { isKnownWord, isOfTheTrade } from "./vocabulary.js";
 
 const USER_FLAG = String.raw`(?:-[uUlD]|--user(?:name)?|--login|-user|login)["',]{0,2}[ =]?["']?[^\s"'-]`;
-const PASSWORD_FLAG = String.raw`[ "']-[pPwWa](?:["'], ["']|[ =]["']?|(?<=p)(?=\w))([^\s"'-][^\s"']{1,126}[^\s"';,])`;
+const PASSWORD_FLAG = String.raw`[ "']-[pPwWa](?:["'], ["']|[ =]["']?|(?<=[pP])(?=\w))([^\s"'-][^\s"']{1,126}[^\s"';,])`;
 
 const isValue = (value: string): boolean => !isPath(value) && !isKnownWord(value) && !/^[\d:.,]{1,11}$/.test(value);
 const isOwnWord = (value: string): boolean => isValue(value) && !isOfTheTrade(value);
@@ -33,6 +33,7 @@ const PLACES: [pattern: RegExp, accepts: (value: string) => boolean][] = [
   [/[Bb]earer ([A-Za-z][a-z-]{3,64})(?! ?\w)/dg, isValue],
   // An address with its password, as lists of accounts have them.
   [/@[A-Za-z][\w.-]{1,80}\.[a-z]{2,12}:([^\s"'/]{5,128})(?!\S)/dg, looksLikePassword],
+  [/(?<!\S)\/[pP]:([^\s"']{3,128})/dg, isValue],
   // What is piped into a command that asks for one.
   [
     /(?:echo|printf)(?: -\w)? ["']?(?:\w{1,40}:)?([^\s"']{3,128})["']? ?[|>][^\n|]{0,80}(?:sudo -\w?S|pass|login|kinit|secret|token)/dg,
@@ -49,7 +50,7 @@ const PLACES: [pattern: RegExp, accepts: (value: string) => boolean][] = [
 const SIGNED_WORD = /[!@#$^&*](?<=(?:^|[^\w!@#$%^&*+?~-])([\w%+?~-]{0,64}).)[\w!@#$%^&*+?~-]{0,128}/g;
 
 /** Most texts have none of these, and the other patterns then need not be compiled. */
-const ANY_SIGN = /[!@#$&]|%40|earer |\w[*^]|[ "']-[pPwWauUkKcNs]|echo|printf|:(?:\d{4,5}|\*):[A-Za-z*]/;
+const ANY_SIGN = /[!@#$&]|%40|earer |\/[pP]:|\w[*^]|[ "']-[pPwWauUkKcNs]|echo|printf|:(?:\d{4,5}|\*):[A-Za-z*]/;
 
 export function unnamedPasswords(text: string): SecretSpan[] {
   if (!ANY_SIGN.test(text)) return [];

@@ -93,6 +93,8 @@ function endingOf(text: string, cell: Cell, next: Cell, edge: number | null): En
       isKnownWord(/^[A-Za-z]{5,30}(?= )/.exec(text.slice(next.start, next.end))?.[0] ?? ""))
   )
     return "short";
+  if (isGuess && /^[^A-Z_][A-Z][A-Z_]{2,60}=/.test(text.charAt(cell.end - 1) + text.slice(next.start, next.end)))
+    return "short";
   const widths = [width, width + cell.prefix.length];
   if (!isOneWord)
     return edge !== null || (widths.some((each) => TERMINALS.includes(each)) && isWidestNearby(text, cell))
