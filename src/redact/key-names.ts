@@ -125,7 +125,7 @@ function trustOfName(key: string, wordBefore: string): Trust | undefined {
   const stems = words.slice(1).map((_, cut) => trustOfLastWord(words.slice(0, -1 - cut), isVariable));
   if (stems.includes("sure") || words.some((word) => /passw(?:or)?d|^secret(?!ar)/.test(word))) return "likely";
   if (stems[0] !== "likely") return undefined;
-  if (/auth\w* (?:error|exception|failed)$/.test(name)) return "cue";
+  if (/auth\w{0,12} (?:error|exception|failed)$/.test(name)) return "cue";
   return /(?:value|str|string)$/.test(name) ? "likely" : "perhaps";
 }
 

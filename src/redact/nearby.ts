@@ -182,8 +182,8 @@ function secretsBefore(text: string, name: Name, reach: number): SecretSpan[] {
 export function literalsNear(text: string, name: Name): SecretSpan[] {
   const isTelling = name.trust === "sure" || /^(?:cred|auth|pass$)|-token$/i.test(name.key);
   if (!isTelling || name.key.startsWith("-")) return [];
-  const head = lineBefore(text, name.start).slice(-STATEMENT);
-  const [tail = ""] = text.slice(name.start, name.end + STATEMENT).split(/[\r\n]/, 1);
+  const head = lineBefore(text, name.start).slice(-STATEMENT).split("; ").at(-1) ?? "";
+  const [tail = ""] = text.slice(name.start, name.end + STATEMENT).split(/[\r\n]|; /, 1);
   const line = head + tail;
   return matchesIn(line, LITERAL).flatMap((match) => {
     const [, , value = ""] = match;

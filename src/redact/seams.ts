@@ -1,6 +1,6 @@
 import { matchAt, matchesIn } from "../text/matches.js";
 import { PREFIX_SOURCES } from "../text/prefixes.js";
-import type { Span } from "./span.js";
+import type { Piece, Span } from "./span.js";
 import { unwrap, withoutSourceColumn } from "./wraps.js";
 
 const { leading, cutting, stamp } = PREFIX_SOURCES;
@@ -19,13 +19,6 @@ export function lineBefore(text: string, offset: number): string {
   const window = text.slice(Math.max(0, offset - 400), offset);
   const start = window.lastIndexOf("\n") + 1;
   return window.slice(start + prefixAt(window, start).length);
-}
-
-export interface Piece extends Span {
-  /** The launcher's prefix that stands directly before it, if any. */
-  prefix: string;
-  /** The line before it was wrapped at a space, which is put back. */
-  afterSpace?: boolean;
 }
 
 /** Equal for the prefixes of one process, and empty where a prefix names none. */

@@ -1,9 +1,9 @@
 import { commandSecrets } from "./commands.js";
 import { keyedSecrets } from "./keyed.js";
 import { isNoise, randomStrings } from "./noise.js";
-import type { Joint, Piece, SeamedText } from "./seams.js";
+import type { Joint, SeamedText } from "./seams.js";
 import { PRIVATE_KEY, shapedSecrets } from "./shapes.js";
-import type { Doubt, SecretSpan, Span } from "./span.js";
+import type { Doubt, Piece, SecretSpan, Span } from "./span.js";
 import { unnamedPasswords } from "./unnamed.js";
 import { looksRandom } from "./values.js";
 import { isNewWord } from "./wraps.js";

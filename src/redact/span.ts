@@ -17,6 +17,14 @@ export interface SecretSpan extends Span {
   closed?: boolean;
 }
 
+/** A stretch of text between two line ends or prefixes. */
+export interface Piece extends Span {
+  /** The launcher's prefix that stands directly before it, if any. */
+  prefix: string;
+  /** The line before it was wrapped at a space, which is put back. */
+  afterSpace?: boolean;
+}
+
 export interface Replacement extends Span {
   text: string;
 }

@@ -1,7 +1,6 @@
 // Undoes the wrapping of a console such as rich's, which pads lines, frames them and folds long words.
 import { matchesIn } from "../text/matches.js";
-import type { Piece } from "./seams.js";
-import type { Span } from "./span.js";
+import type { Piece, Span } from "./span.js";
 import { isKnownWord } from "./vocabulary.js";
 
 /** What a log handler prints at the right of a message's first line. */
