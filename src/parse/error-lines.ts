@@ -36,13 +36,21 @@ const GOES_ON =
   /warn|skip|ignor|retry|continu|fall(?:ing)? ?back|disabl|wandb|proceed|autotun|select_algorithm|(?:not|to) import|without it|\bINFO\b|\bDEBUG\b/i;
 
 const FAILS =
-  /\b(?:fail(?:ed|ure)|fatal|abort(?:ed|ing)|crashed|panic|halted|unable to|could not|couldn't|cannot|error|exception)\b|失败|错误/i;
+  /\b(?:fail(?:ed|ure)|fatal|abort(?:ed|ing)|crashed|panic|halted|unable to|could not|couldn't|cannot|errors?|exception)\b|: not found$|失败|错误|无法/i;
 /** A count of errors, a measure called error, or a setting. */
 const COUNTS_FAILURES =
   /\b(?:0|no|without|zero) (?:\w{1,20} )?(?:fail|error|exception)|(?:fail\w{0,5}|errors?|exceptions?)(?: rate)?['"]?\)? ?[:=(] ?[-\d[{'"NFT]\S{0,20}(?:$|[,;)%]| [|\w]{1,30}[:=])|error (?:rate|bar|correction)|(?:mean|squared|absolute|relative|test|val\w{0,8}|train\w{0,3}|top-?\d) error/i;
 
+const COMPLAINS = /\b(?:not?|must|invalid|unrecognized|unknown|unsupported|missing|expected|is None)\b|n't\b/i;
+const MAKES_DO = /[,.;] (?!exit|abort|stopp|quitt|giv)\w+ing\b|from scratch|by default/i;
+
 export function saysFailed(text: string): boolean {
   return FAILS.test(text) && !COUNTS_FAILURES.test(text) && mayBeError(text);
+}
+
+/** Says that something is not as it should be. So do many lines of a healthy log, but nobody quotes those alone. */
+export function complains(text: string): boolean {
+  return COMPLAINS.test(text) && !MAKES_DO.test(text) && !COUNTS_FAILURES.test(text);
 }
 
 export function mayBeError(text: string): boolean {

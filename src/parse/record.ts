@@ -80,3 +80,6 @@ export function headline({ message }: Raised): string {
 export function shapeOf(text: string): string {
   return text.replace(/0x[\da-f]+|\d+/gi, "#");
 }
+
+/** An input of so few lines is a message that someone quotes, and no log. */
+export const LINES_OF_A_QUOTE = 4;

@@ -5,7 +5,7 @@ import { type Exit, ExitReader } from "./launcher-exits.js";
 import { FLAG, type Lexicon } from "./lexicon.js";
 import { readProgress } from "./progress/progress-line.js";
 import { ProgressTracker, type RunProgress } from "./progress/tracker.js";
-import { type Line, LOGGED, type LogRecord } from "./record.js";
+import { LINES_OF_A_QUOTE, type Line, LOGGED, type LogRecord } from "./record.js";
 import { type RecordGroup, RecordStore } from "./record-store.js";
 import { lineHandling } from "./stacks/handling.js";
 import { type StackListener, StackReader } from "./stacks/stack-reader.js";
@@ -38,7 +38,8 @@ const OWN_LINE =
 /** Ray holds back lines that it has just printed, and later gives one of each kind with this mark, in no order. */
 const RAY_DIGEST = "x across cluster]";
 const MOST_LOOSE_LINES = 100;
-const LINES_OF_A_QUOTE = 4;
+/** TensorFlow names the nodes of its graph below a message, which is still the last thing said. */
+const GRAPH_NODE = /^\s*\[\[\W{0,2}[A-Za-z]/;
 const NARROWEST_CONSOLE = 72;
 const WORDS = /[\w\u4e00-\u9fff]/;
 const IDLE_LINES = 200;
@@ -106,7 +107,7 @@ export class RunReader implements StackListener {
     const followsWrap = this.mayWrap;
     this.mayWrap = false;
     this.lastLane = line.lane;
-    if (flags & FLAG.closing && WORDS.test(line.text)) this.lastText = line;
+    if (flags & FLAG.closing && WORDS.test(line.text) && !GRAPH_NODE.test(line.text)) this.lastText = line;
     if (flags & FLAG.version) this.readVersion(line);
     if (flags & FLAG.banner) this.isReplaying = replayState(line.text) ?? this.isReplaying;
     if (line.text.includes(RAY_DIGEST)) {
@@ -240,7 +241,7 @@ export class RunReader implements StackListener {
   }
 
   private keepLooseLine({ number, text }: Line): void {
-    if (!WORDS.test(text) || !mayBeError(text)) return;
+    if (!WORDS.test(text) || !mayBeError(text) || GRAPH_NODE.test(text)) return;
     if (this.looseLines.push({ line: number, text: text.trim() }) > MOST_LOOSE_LINES) this.looseLines.shift();
   }
 

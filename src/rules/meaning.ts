@@ -2,11 +2,11 @@
 import { STRENGTH } from "../causes/evidence.js";
 import type { CauseId } from "../causes/ids.js";
 import { phaseOf } from "../parse/phase.js";
-import { CUT_OFF, chainOf, type LogRecord, type Raised } from "../parse/record.js";
+import { CUT_OFF, chainOf, LOGGED, type LogRecord, type Raised } from "../parse/record.js";
 import { type Suggestion, weighed } from "./hints.js";
 import { type Match, matchRule, type Subject } from "./match.js";
 import { contextOf, speakingAmong } from "./precedence.js";
-import { repairs } from "./repairs.js";
+import { repairs, typeBehind } from "./repairs.js";
 import type { Role, Rule } from "./rule.js";
 
 /** What one exception or line means. */
@@ -83,7 +83,14 @@ export class Interpreter {
     const key = `${type} ${phase} ${trained} ${frames.length} ${nativeFrames.length} ${last?.path}:${last?.line} ${message}`;
     let fit = this.fits.get(key);
     if (!fit) {
-      const subject = { type, message, frames, nativeFrames, phase, trained };
+      const subject = {
+        type: type === LOGGED ? (typeBehind(message) ?? type) : type,
+        message,
+        frames,
+        nativeFrames,
+        phase,
+        trained,
+      };
       fit = { subject, matches: this.matchesOf(subject) };
       this.fits.set(key, fit);
     }

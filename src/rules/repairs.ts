@@ -34,3 +34,19 @@ export function repairs(message: string, rules: readonly Rule[]): string[] {
   const withoutMarkdown = message.includes("**") ? [message.replaceAll("**", "")] : [];
   return [...rejoined(message), ...withoutMarkdown, ...completed(message, rules)];
 }
+
+const PYTHONS_WORDINGS: [RegExp, string][] = [
+  [/' (?:object )?has no attribute '/, "AttributeError"],
+  [/\bcannot import name '/, "ImportError"],
+  [/\bname '\w+' is not defined/, "NameError"],
+  [/\b(?:list|tuple|string) index out of range/, "IndexError"],
+  [
+    /' object is not \w+able|unsupported operand type|\(\) (?:got an unexpected keyword|missing \d+ required)/,
+    "TypeError",
+  ],
+];
+
+/** `print(error)` leaves out the type, but the interpreter's own wordings give it away. */
+export function typeBehind(message: string): string | undefined {
+  return PYTHONS_WORDINGS.find(([wording]) => wording.test(message))?.[1];
+}

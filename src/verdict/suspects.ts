@@ -1,7 +1,7 @@
 // Which of the failures that no progress followed could be the first fault at all.
 import { STRENGTH } from "../causes/evidence.js";
-import { loggedError, saysFailed } from "../parse/error-lines.js";
-import { CUT_OFF } from "../parse/record.js";
+import { complains, loggedError, saysFailed } from "../parse/error-lines.js";
+import { CUT_OFF, LINES_OF_A_QUOTE } from "../parse/record.js";
 import { isUserFrame } from "../parse/stacks/frame.js";
 import {
   blamesPeers,
@@ -34,6 +34,12 @@ function endsTheLog({ record, meaning, log }: Observation): boolean {
   return linesBelow < LAST_LINES && meaning.suggestions.length > 0 && loggedError(record.message) !== null;
 }
 
+/** Whether someone quotes a complaint and nothing else, and its words point to a cause. */
+function isQuotedAlone({ record, meaning, log: { run } }: Observation): boolean {
+  const isAlone = run.lastTextLine <= LINES_OF_A_QUOTE && run.progress.position === null;
+  return isAlone && meaning.suggestions.length > 0 && complains(record.message);
+}
+
 /** An error in a thread, a destructor or a logger fails a run only if it is a known fault or the rest of the log agrees. */
 function canStandAlone(observation: Observation, failures: readonly Observation[]): boolean {
   const { meaning, record, log } = observation;
@@ -45,7 +51,8 @@ function canStandAlone(observation: Observation, failures: readonly Observation[
   }
   const isCutHere = record.type === CUT_OFF && !record.moment.trained;
   const isInOwnCode = record.frames.some(isUserFrame) && !record.frames.some((frame) => frame.function === "__del__");
-  return (meaning.isKnown || isInOwnCode || isCutHere || endsTheLog(observation)) && !hasEnded(log.run);
+  const isLastWord = endsTheLog(observation) || isQuotedAlone(observation);
+  return (meaning.isKnown || isInOwnCode || isCutHere || isLastWord) && !hasEnded(log.run);
 }
 
 /** A stack without a message says less than any line that names a cause. It still lends that line its frames. */

@@ -122,6 +122,8 @@ describe("the last line", () => {
     "[fit] could not map the shards, giving up",
     "ERROR the simulator is gone",
     "训练失败",
+    "12 errors detected in the compilation of scan.cu",
+    "sh: 1: ./score: not found",
   ])("is a failure when it says so: %s", async (line) => {
     const { outcome, firstFault } = await diagnosed(steps(1, 200), line, "");
     expect([outcome, firstFault?.text]).toEqual(["failed", line]);
@@ -136,8 +138,31 @@ describe("the last line", () => {
     "WARNING: could not reach the tracker, retrying",
     "upload failed, skipping it",
     "on_error: raise",
+    "scanned 900 files, 0 errors",
+    "last.ckpt not found, starting from scratch",
   ])("is none when it only looks like one: %s", async (line) => {
     expect((await diagnosed(steps(1, 200), line)).outcome).toBe("no-fault-seen");
+  });
+});
+
+describe("a line quoted alone", () => {
+  test.each([
+    ["name 'sampler' is not defined", "code.exception"],
+    ["unrecognized arguments: --warmup=5", "config.invalid"],
+  ])("is the fault if it complains, but no fault in a run: %s", async (line, cause) => {
+    expect(await best(line)).toBe(cause);
+    expect((await diagnosed(steps(1, 3), line, steps(4, 9))).outcome).toBe("no-fault-seen");
+  });
+
+  test.each(["Loading checkpoint shards", "Using device cuda:0", "No checkpoint given, training from scratch"])(
+    "is no fault otherwise: %s",
+    async (line) => expect((await diagnosed(line)).outcome).toBe("no-fault-seen"),
+  );
+
+  test("may have TensorFlow's nodes below it", async () => {
+    expect(await best("Unknown: part-3.tfrecord; Input/output error", "\t [[{{node IteratorGetNext}}]]")).toBe(
+      "system.storage-io",
+    );
   });
 });
 
