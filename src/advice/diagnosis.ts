@@ -1,6 +1,7 @@
 import type { Retry } from "../causes/evidence.js";
 import type { Finding } from "../causes/finding.js";
 import type { CauseId } from "../causes/ids.js";
+import type { RuleFile } from "../rules/rulebook.js";
 import type { Files, FirstFault, Outcome, RankedCause, Reach, Remark, RuledOut } from "../verdict/results.js";
 
 /** Another run or job in the same logs, in a line. */
@@ -38,4 +39,6 @@ export interface Diagnosis {
   /** Every job, when the logs belong to several. The fields above then describe the latest that failed. */
   jobs: Brief[];
   files: Files;
+  /** The team's own files of rules that were used. */
+  ruleFiles: RuleFile[];
 }

@@ -57,3 +57,11 @@ export const CAUSE_IDS = [
 ] as const;
 
 export type CauseId = (typeof CAUSE_IDS)[number];
+
+/** The few causes whose ids share most words with a misspelt one. */
+export function causesLike(query: string): CauseId[] {
+  const words = query.split(/[._-]/).filter((word) => word.length > 2);
+  const likeness = (id: CauseId): number => words.filter((word) => id.includes(word.slice(0, 4))).length;
+  const near = CAUSE_IDS.filter((id) => likeness(id) > 0).sort((a, b) => likeness(b) - likeness(a));
+  return near.slice(0, 3);
+}

@@ -8,6 +8,7 @@ import { InputError } from "../errors.js";
 import { hostsOf } from "../proof/recurrence/hosts.js";
 import { recurrenceOf } from "../proof/recurrence/pattern.js";
 import { trialOf } from "../proof/recurrence/trial.js";
+import { loadRulebook, rulebookNotes } from "../rules/rulebook.js";
 import { rankCauses } from "../verdict/ranking.js";
 import { differencesIn, type Settings } from "./differences.js";
 import { type Entrant, entrantsOf } from "./entrants.js";
@@ -39,7 +40,8 @@ async function configsOf(entrants: readonly Entrant[]): Promise<Settings[]> {
  * stands for all the runs or jobs that it holds. Throws InputError if that makes fewer than two.
  */
 export async function compare(paths: readonly string[], options: DiagnoseOptions = {}): Promise<Comparison> {
-  const entrants = await entrantsOf(paths, options);
+  const rulebook = await loadRulebook(options.rules);
+  const entrants = await entrantsOf(paths, { ...options, rulebook });
   if (entrants.length < 2) {
     throw new InputError(`${paths[0] ? `${paths[0]}: holds only one run; ` : ""}name at least two runs to compare`);
   }
@@ -60,5 +62,6 @@ export async function compare(paths: readonly string[], options: DiagnoseOptions
       environment: differencesIn(environments, outcomes),
       config: differencesIn(await configsOf(entrants), outcomes, "not set"),
     },
+    notes: rulebookNotes(rulebook),
   });
 }

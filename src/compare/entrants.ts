@@ -1,15 +1,18 @@
 // Turns the arguments of `compare` into runs.
 import type { Evidence } from "../causes/evidence.js";
-import { type Analysis, analyse, type DiagnoseOptions, evidenceOf } from "../diagnose/analyse.js";
+import { type AnalyseOptions, type Analysis, analyse, evidenceOf } from "../diagnose/analyse.js";
 import { inFilesOnDisk } from "../diagnose/rotated-lines.js";
 import { jobsIn } from "../diagnose/run-folders.js";
 import type { Environment } from "../environment/facts.js";
 import type { DumpedConfig } from "../frameworks/framework.js";
 import { readVersionDumps } from "../parse/dumps/versions.js";
 import { readLogs } from "../read/read-logs.js";
+import type { Rulebook } from "../rules/rulebook.js";
 import { type FoundLogs, findLogs } from "../sources/index.js";
 import type { RunLog } from "../verdict/observation.js";
 import type { Verdict } from "../verdict/verdict.js";
+
+type Options = AnalyseOptions & { rulebook: Rulebook };
 
 /** One run that takes part in a comparison. */
 export interface Entrant {
@@ -51,9 +54,10 @@ function everyRun(name: string, analysis: Analysis): Entrant[] {
 }
 
 /** The jobs in a folder, or else the runs in one job's logs. */
-async function expanded(path: string, found: FoundLogs, options: DiagnoseOptions): Promise<Entrant[]> {
+async function expanded(path: string, found: FoundLogs, options: Options): Promise<Entrant[]> {
+  const { rules } = options.rulebook;
   const keptOpen = { ...found, close: (): void => {} };
-  const jobs = found.logs.length > 1 ? jobsIn((await readLogs(found.logs, options)).logs) : [];
+  const jobs = found.logs.length > 1 ? jobsIn((await readLogs(found.logs, rules, options)).logs, rules) : [];
   if (jobs.length < 2) return everyRun(path, await analyse(keptOpen, options));
   const entrants: Entrant[] = [];
   for (const job of jobs) {
@@ -65,7 +69,7 @@ async function expanded(path: string, found: FoundLogs, options: DiagnoseOptions
 }
 
 /** Each path stands for its last run. A single path stands for all that it holds. */
-export async function entrantsOf(paths: readonly string[], options: DiagnoseOptions): Promise<Entrant[]> {
+export async function entrantsOf(paths: readonly string[], options: Options): Promise<Entrant[]> {
   const entrants: Entrant[] = [];
   for (const path of paths) {
     const found = await findLogs([path]);

@@ -26,4 +26,5 @@ export interface Comparison extends Omit<Recurrence, "evidence"> {
   causes: RankedCause[];
   retry: Retry | null;
   differences: { environment: Difference[]; config: Difference[] };
+  notes: string[];
 }

@@ -11,7 +11,8 @@ import type { LogSummary } from "../parse/read-log.js";
 import { weighEnvironments } from "../proof/environment.js";
 import type { Proof } from "../proof/proof.js";
 import { weighEarlierRuns } from "../proof/recurrence/earlier-runs.js";
-import { type OnProgress, readLogs } from "../read/read-logs.js";
+import { type OnProgress, type ReadLogs, readLogs } from "../read/read-logs.js";
+import { loadRulebook, type Rulebook, rulebookNotes } from "../rules/rulebook.js";
 import type { FoundLogs } from "../sources/index.js";
 import { EMPTY } from "../sources/index.js";
 import { counted } from "../text/words.js";
@@ -30,12 +31,19 @@ export interface DiagnoseOptions {
   config?: string;
   /** Overrides of that config, as `key=value`. */
   cfgOptions?: readonly string[];
+  /** Files of a team's own rules. They come before the nearest `.firstfault.yaml`; with `false`, that is not read either. */
+  rules?: readonly string[] | false;
   /** Threads for reading. */
   jobs?: number;
   /** Gets what the logs alone say, just before a scan of the dataset starts. */
   onVerdict?: (diagnosis: Diagnosis) => void;
   /** Hears of long work, for a progress display. */
   onProgress?: OnProgress;
+}
+
+/** Whoever analyses several times loads the rules once, and passes them on. */
+export interface AnalyseOptions extends DiagnoseOptions {
+  rulebook?: Rulebook;
 }
 
 /** One job with all that was learnt of it. `conclude` turns it into a Diagnosis. */
@@ -48,6 +56,7 @@ export interface Analysis {
   configDump: (ConfigDump & { file: string }) | null;
   proofs: Proof[];
   jobs: Brief[];
+  rulebook: Rulebook;
   files: Diagnosis["files"];
 }
 
@@ -99,26 +108,32 @@ async function dumpsOf(
   return [(known): Told => flightRecorder(own, known, onProgress)];
 }
 
+async function readWithRules(found: FoundLogs, options: AnalyseOptions): Promise<ReadLogs & { rulebook: Rulebook }> {
+  const rulebook = options.rulebook ?? (await loadRulebook(options.rules));
+  return { rulebook, ...(await readLogs(found.logs, rulebook.rules, options)) };
+}
+
 /** Reads the logs and judges the last run of the job that matters. `sources` know more of how it ended. */
 export async function analyse(
   found: FoundLogs,
-  options: DiagnoseOptions = {},
+  options: AnalyseOptions = {},
   sources: readonly EndingSource[] = [],
 ): Promise<Analysis> {
-  const read = await readLogs(found.logs, options).finally(() => found.close());
-  const jobs = jobsIn(withoutSecrets(read.logs));
+  const { rulebook, ...read } = await readWithRules(found, options).finally(() => found.close());
+  const { rules } = rulebook;
+  const jobs = jobsIn(withoutSecrets(read.logs), rules);
   const briefs =
     jobs.length > 1
-      ? jobs.map((job) => briefOf(job.name, judge(lastRunOf(job.logs), { outside: [recordedEndings(job)] })))
+      ? jobs.map((job) => briefOf(job.name, judge(lastRunOf(job.logs, rules), { outside: [recordedEndings(job)] })))
       : [];
   const job = jobOfInterest(jobs, briefs) ?? { name: "", logs: [] };
   const { logs } = job;
-  const { last: timeline, earlier: earlierInLogs } = runsOf(logs);
+  const { last: timeline, earlier: earlierInLogs } = runsOf(logs, rules);
   const verdict = judge(timeline, {
     emptyLogs: found.skipped.flatMap(({ file, reason }) => (reason === EMPTY ? file : [])),
     outside: [...(await dumpsOf(timeline, found.others, jobs.length < 2, options)), recordedEndings(job), ...sources],
   });
-  const attempts = earlierAttempts(job);
+  const attempts = earlierAttempts(job, rules);
   const earlier =
     attempts.length > 0 ? attempts : earlierInLogs.map((run) => ({ name: run.name, verdict: judge(run.timeline) }));
   const { files } = verdict;
@@ -138,10 +153,11 @@ export async function analyse(
         earlier.map((run) => run.verdict),
         verdict,
       ),
-      ...recordedProofs(job, verdict),
+      ...recordedProofs(job, verdict, rules),
       { notes: readingNotes(logs, timeline), findings: credentialFindings(read.logs) },
     ],
     jobs: briefs,
+    rulebook,
     files: {
       read: [...read.logs.flatMap(({ pieces }) => pieces), ...files.read],
       skipped: [...found.skipped, ...read.skipped, ...files.skipped],
@@ -174,10 +190,11 @@ export function conclude(analysis: Analysis): Diagnosis {
         proofs.some(({ isRerun }) => isRerun),
       ),
     ],
-    notes: [...verdict.notes, ...proofs.flatMap(({ notes }) => notes ?? [])],
+    notes: [...verdict.notes, ...proofs.flatMap(({ notes }) => notes ?? []), ...rulebookNotes(analysis.rulebook)],
     earlierRuns: analysis.earlier.map(({ name, verdict: earlier }) => briefOf(name, earlier)),
     jobs: analysis.jobs,
     files: analysis.files,
+    ruleFiles: analysis.rulebook.files,
   };
   return scrubbed(inFilesOnDisk(diagnosis, analysis.logs), analysis.logs, proofs);
 }

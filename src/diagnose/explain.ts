@@ -1,10 +1,11 @@
 import { CATALOGUE, type Cause } from "../causes/catalogue.js";
-import { CAUSE_IDS, type CauseId } from "../causes/ids.js";
+import { CAUSE_IDS, type CauseId, causesLike } from "../causes/ids.js";
 import { InputError } from "../errors.js";
+import { loadRulebook, type Rulebook, rulebookNotes } from "../rules/rulebook.js";
 import { listed } from "../text/words.js";
 import { remarksOn } from "../verdict/remarks.js";
 import type { RankedCause } from "../verdict/results.js";
-import { analyse, conclude } from "./analyse.js";
+import { analyse, conclude, type DiagnoseOptions } from "./analyse.js";
 import { logInMemory } from "./diagnose.js";
 
 export type Explanation =
@@ -13,6 +14,7 @@ export type Explanation =
       kind: "message";
       causes: RankedCause[] /** Set for a message that is harmless, or that only follows a failure. */;
       remark: string | null;
+      notes: string[];
     };
 
 const LOOKS_LIKE_AN_ID = /^[a-z]+(?:\.[a-z-]*|(?:-[a-z]+)+)?$/;
@@ -23,36 +25,42 @@ function idsFor(query: string): CauseId[] {
 }
 
 function unknownId(query: string): InputError {
-  const words = query.split(/[.-]/).filter((word) => word.length > 2);
-  const likeness = (id: CauseId): number => words.filter((word) => id.includes(word.slice(0, 4))).length;
-  const near = CAUSE_IDS.filter((id) => likeness(id) > 0).sort((a, b) => likeness(b) - likeness(a));
-  const hint = near.length > 0 ? `did you mean ${listed(near.slice(0, 3), "or")}?` : "`firstfault explain` lists them";
+  const near = causesLike(query);
+  const hint = near.length > 0 ? `did you mean ${listed(near, "or")}?` : "`firstfault explain` lists them";
   return new InputError(`${query} is not a cause; ${hint}`);
 }
 
-async function explainMessage(text: string): Promise<Extract<Explanation, { kind: "message" }>> {
-  const analysis = await analyse(logInMemory(text));
+async function explainMessage(text: string, rulebook: Rulebook): Promise<Extract<Explanation, { kind: "message" }>> {
+  const analysis = await analyse(logInMemory(text), { rulebook });
+  const notes = rulebookNotes(rulebook);
   const { causes, harmless } = conclude(analysis);
   const { first } = analysis.verdict;
   const [aftermath] = first?.meaning.role === "cascade" ? remarksOn([first]) : [];
   if (aftermath)
-    return { kind: "message", causes, remark: `This only follows a failure: ${aftermath.summary}. Look above it.` };
+    return {
+      kind: "message",
+      causes,
+      notes,
+      remark: `This only follows a failure: ${aftermath.summary}. Look above it.`,
+    };
   return {
     kind: "message",
     causes,
+    notes,
     remark: !first && harmless[0] ? `This is harmless: ${harmless[0].summary}.` : null,
   };
 }
 
 /** Looks up a cause by its id or a part of it, or a pasted error message. With no query, gives every cause. */
-export async function explain(query = ""): Promise<Explanation> {
+export async function explain(query = "", { rules }: Pick<DiagnoseOptions, "rules"> = {}): Promise<Explanation> {
   const wanted = query.trim();
   if (wanted === "" || LOOKS_LIKE_AN_ID.test(wanted)) {
     const ids = idsFor(wanted);
     if (ids.length === 0) throw unknownId(wanted);
     return { kind: "causes", causes: ids.map((id) => ({ id, ...CATALOGUE[id] })) };
   }
-  const asPasted = await explainMessage(wanted);
+  const rulebook = await loadRulebook(rules);
+  const asPasted = await explainMessage(wanted, rulebook);
   // People often leave out the exception's type.
-  return asPasted.causes.length > 0 || asPasted.remark ? asPasted : explainMessage(`RuntimeError: ${wanted}`);
+  return asPasted.causes.length > 0 || asPasted.remark ? asPasted : explainMessage(`RuntimeError: ${wanted}`, rulebook);
 }

@@ -2,6 +2,7 @@ import { basename, dirname, sep } from "node:path";
 import { fileOrigin, isSystemLog, numberedFiles } from "../parse/file-origin.js";
 import type { LogSummary } from "../parse/read-log.js";
 import { headline, shapeOf } from "../parse/record.js";
+import type { Rule } from "../rules/rule.js";
 import { knownRanks } from "../verdict/culprit.js";
 import { blamesPeers } from "../verdict/observation.js";
 import { lastRunOf } from "../verdict/runs.js";
@@ -45,8 +46,8 @@ function keyOf({ name }: LogSummary, numbered: ReadonlyMap<string, number>): str
     : dirname(name).replace(PROCESS_FOLDER, "");
 }
 
-function storyOf(logs: LogSummary[], key: string): Story {
-  const timeline = lastRunOf(logs);
+function storyOf(logs: LogSummary[], key: string, rules: readonly Rule[]): Story {
+  const timeline = lastRunOf(logs, rules);
   const { outcome, first, reach } = judge(timeline);
   const isVictim = first !== null && (first.meaning.role === "cascade" || blamesPeers(first));
   const failure = first ? shapeOf(headline(first.meaning.raised)) : "lost loss";
@@ -106,11 +107,11 @@ function groupedByKey(logs: readonly LogSummary[]): Map<string, LogSummary[]> {
 }
 
 /** Tells the jobs in a set of logs apart. The kernel's logs belong to each of them. */
-export function splitIntoJobs(logs: readonly LogSummary[]): Job[] {
+export function splitIntoJobs(logs: readonly LogSummary[], rules: readonly Rule[]): Job[] {
   const systemLogs = logs.filter(({ name }) => isSystemLog(name));
   const groups = groupedByKey(logs.filter((log) => !systemLogs.includes(log)));
   if (groups.size < 2) return [{ name: logs[0]?.root ?? "", logs: [...logs] }];
-  const stories = [...groups].map(([key, group]) => storyOf(group, key));
+  const stories = [...groups].map(([key, group]) => storyOf(group, key, rules));
   const telling = ({ ending, step }: Story): number => 2 * Number(ending !== null) + Number(step !== null);
   const jobs: Story[] = [];
   for (const story of stories.toSorted((a, b) => telling(b) - telling(a))) {

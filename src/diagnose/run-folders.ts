@@ -5,6 +5,7 @@ import type { LogSummary } from "../parse/read-log.js";
 import { weighEnvironments } from "../proof/environment.js";
 import type { Proof } from "../proof/proof.js";
 import { weighRerun } from "../proof/rerun.js";
+import type { Rule } from "../rules/rule.js";
 import { type Attempt, isRunFolder, type Part, type RunFolder, readRunFolder, runFolderOf } from "../runs/read.js";
 import type { EndingSource } from "../verdict/ending.js";
 import { rankCauses } from "../verdict/ranking.js";
@@ -51,12 +52,12 @@ function jobOf(
 }
 
 /** Each run folder is one job. Throws InputError for one of a newer format. */
-export function jobsIn(logs: readonly LogSummary[]): RecordedJob[] {
+export function jobsIn(logs: readonly LogSummary[], rules: readonly Rule[]): RecordedJob[] {
   // A newer format may keep its logs elsewhere, so the paths that were given are asked too.
   for (const root of new Set(logs.map((log) => log.root))) isRunFolder(root);
   const homes = logs.map(({ name }) => runFolderOf(name));
   const folders = [...new Set(homes)].flatMap((path) => (path === null ? [] : (readRunFolder(path) ?? [])));
-  if (folders.length === 0) return splitIntoJobs(logs);
+  if (folders.length === 0) return splitIntoJobs(logs, rules);
   const system = logs.filter(({ name }, index) => homes[index] === null && isSystemLog(name));
   // Where the run folder is also the work folder, the trainer's own logs repeat those of the attempts.
   const others = logs.filter((log) => !system.includes(log) && !folders.some(({ path }) => liesIn(log.name, path)));
@@ -68,7 +69,7 @@ export function jobsIn(logs: readonly LogSummary[]): RecordedJob[] {
         system,
       ),
     ),
-    ...(others.length > 0 ? splitIntoJobs([...others, ...system]) : []),
+    ...(others.length > 0 ? splitIntoJobs([...others, ...system], rules) : []),
   ];
 }
 
@@ -83,18 +84,18 @@ export function recordedEndings(job: RecordedJob): EndingSource {
   return recordedCommands(lastAttempt(job)?.parts ?? []);
 }
 
-function judgeParts(parts: readonly Part[], logs: readonly LogSummary[]): Verdict {
+function judgeParts(parts: readonly Part[], logs: readonly LogSummary[], rules: readonly Rule[]): Verdict {
   const own = logs.filter((log) => parts.some((part) => isLogOf(part, log)));
-  return judge(lastRunOf(own), { outside: [recordedCommands(parts)] });
+  return judge(lastRunOf(own, rules), { outside: [recordedCommands(parts)] });
 }
 
 /** The attempts before the one that is judged. */
-export function earlierAttempts(job: RecordedJob): { name: string; verdict: Verdict }[] {
+export function earlierAttempts(job: RecordedJob, rules: readonly Rule[]): { name: string; verdict: Verdict }[] {
   const last = lastAttempt(job);
   return (job.record?.attempts ?? [])
     .filter((attempt) => attempt !== last)
     .slice(-MOST_EARLIER_RUNS)
-    .map(({ number, parts }) => ({ name: `attempt ${number}`, verdict: judgeParts(parts, job.logs) }));
+    .map(({ number, parts }) => ({ name: `attempt ${number}`, verdict: judgeParts(parts, job.logs, rules) }));
 }
 
 function machineProof(parts: readonly Part[], { evidence }: Verdict): Proof {
@@ -118,7 +119,7 @@ function recordNotes({ parts }: Attempt): string[] {
 }
 
 /** What the run folder holds against the open causes: the machine, and a rerun. */
-export function recordedProofs(job: RecordedJob, verdict: Verdict): Proof[] {
+export function recordedProofs(job: RecordedJob, verdict: Verdict, rules: readonly Rule[]): Proof[] {
   if (!job.record) return [];
   const { reruns, damaged } = job.record;
   const last = lastAttempt(job);
@@ -126,7 +127,7 @@ export function recordedProofs(job: RecordedJob, verdict: Verdict): Proof[] {
   const fromRerun =
     rerun?.ending && reruns.some((log) => isLogOf(rerun, log))
       ? {
-          ...weighRerun(verdict, judgeParts([rerun], reruns), rerun.ending),
+          ...weighRerun(verdict, judgeParts([rerun], reruns, rules), rerun.ending),
           next: [`read the rerun's output in ${rerun.log}`],
           isRerun: true as const,
         }

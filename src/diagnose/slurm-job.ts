@@ -3,6 +3,7 @@ import { isAbsolute, relative } from "node:path";
 import type { Diagnosis } from "../advice/diagnosis.js";
 import { reachText } from "../advice/summary.js";
 import { InputError } from "../errors.js";
+import { loadRulebook } from "../rules/rulebook.js";
 import { jobRecords } from "../slurm/jobs.js";
 import { isNamedFor, outputOf } from "../slurm/output-files.js";
 import type { JobFacts, JobRecord } from "../slurm/record.js";
@@ -10,7 +11,7 @@ import { type FoundLogs, findLogs } from "../sources/index.js";
 import { clipped, counted } from "../text/words.js";
 import { rankCauses } from "../verdict/ranking.js";
 import { endedBadly, hasEnded, recordText, slurmRecord } from "../verdict/sources/slurm.js";
-import { type Analysis, analyse, conclude, type DiagnoseOptions } from "./analyse.js";
+import { type AnalyseOptions, type Analysis, analyse, conclude, type DiagnoseOptions } from "./analyse.js";
 import { configEvidence } from "./config-evidence.js";
 import { jobIdOf } from "./jobs.js";
 
@@ -65,7 +66,7 @@ function recordNotes(job: JobRecord, { outcome, fault }: Analysis["verdict"]): s
   return [`Slurm: ${recordText(job)}${comment ? `; ${comment}` : ""}`];
 }
 
-async function analyseTask(job: JobRecord, paths: readonly string[], options: DiagnoseOptions): Promise<Task> {
+async function analyseTask(job: JobRecord, paths: readonly string[], options: AnalyseOptions): Promise<Task> {
   const { found, notes } = await logsOf(job, paths);
   const analysis = await analyse(found, options, [slurmRecord(job)]);
   const lacksLogs = found.logs.length === 0 && job.nodes !== null;
@@ -140,9 +141,10 @@ export async function diagnoseJob(
     throw new InputError(`job ${id} has several parts; say whose logs these are, as in --job ${records[0]?.id}`);
   }
   const urgency = (job: JobRecord): number => (endedBadly(job) ? 2 : Number(!hasEnded(job)));
+  const rulebook = await loadRulebook(options.rules);
   const tasks: Task[] = [];
   for (const job of records.toSorted((a, b) => urgency(b) - urgency(a)).slice(0, MOST_TASKS)) {
-    tasks.push(await analyseTask(job, paths, options));
+    tasks.push(await analyseTask(job, paths, { ...options, rulebook }));
   }
   const failed = tasks.filter(({ analysis }) => analysis.verdict.outcome === "failed");
   // People cancel the rest of an array once one task has crashed.

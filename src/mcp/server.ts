@@ -15,6 +15,7 @@ import type { OnProgress } from "../read/read-logs.js";
 import { redactData } from "../redact/data.js";
 import { Redactor } from "../redact/redactor.js";
 import { learnThisMachine } from "../report/survey.js";
+import { loadRulebook } from "../rules/rulebook.js";
 import { answerWith } from "./answer.js";
 import { type Context, TOOLS } from "./tools.js";
 
@@ -61,7 +62,9 @@ async function call(name: string, input: unknown, context: Context): Promise<Cal
 }
 
 /** Serves the tools on standard input and output until the client closes its end. */
-export async function serve({ python }: Pick<Context, "python">): Promise<void> {
+export async function serve({ python, rules }: Omit<Context, "onProgress">): Promise<void> {
+  // Each call reads the files again, so that a rule can be tried as it is written. A wrong name is refused at once.
+  if (rules) await loadRulebook(rules);
   // The SDK's McpServer takes only zod's schemas, while Server takes JSON Schema.
   const options = { instructions: INSTRUCTIONS, capabilities: { tools: {} } };
   const server = new Server({ name: manifest.name, version: manifest.version }, options);
@@ -76,7 +79,7 @@ export async function serve({ python }: Pick<Context, "python">): Promise<void> 
   // One call at a time, so that memory and threads stay as bounded as in a command.
   let queue: Promise<unknown> = Promise.resolve();
   server.setRequestHandler(CallToolRequestSchema, ({ params }, request) => {
-    const context = { python, onProgress: heartbeat(request) };
+    const context = { python, rules, onProgress: heartbeat(request) };
     const answer = queue.then(() => call(params.name, params.arguments ?? {}, context));
     queue = answer.catch(() => {});
     return answer;

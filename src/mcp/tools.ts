@@ -10,6 +10,7 @@ import { ranges } from "../text/words.js";
 export interface Context {
   /** Named by whoever started the server. No tool takes the name of a program. */
   python?: string;
+  rules?: string[] | false;
   onProgress: OnProgress;
 }
 
@@ -100,14 +101,14 @@ const diagnose = tool(
       cfgOptions,
     }),
   },
-  async ({ paths: logs, config, cfgOptions: overrides }, { onProgress }): Promise<Outcome> => {
+  async ({ paths: logs, config, cfgOptions: overrides }, { rules, onProgress }): Promise<Outcome> => {
     if (overrides?.length && config === undefined) throw new InputError("cfgOptions needs config");
     const [{ conclude }, { survey }, { withoutSamples }] = await Promise.all([
       import("../diagnose/analyse.js"),
       import("../report/survey.js"),
       import("../report/report.js"),
     ]);
-    const options = { config: config && onDisk(config), cfgOptions: overrides, onProgress };
+    const options = { config: config && onDisk(config), cfgOptions: overrides, rules, onProgress };
     const { analysis, redactor } = await survey(logs.map(onDisk), options);
     return { result: await inBrief(withoutSamples(conclude(analysis))), redactor };
   },
@@ -170,8 +171,8 @@ const explain = tool(
       ),
     }),
   },
-  async ({ query }): Promise<Outcome> => {
-    const explanation = await (await import("../diagnose/explain.js")).explain(query);
+  async ({ query }, { rules }): Promise<Outcome> => {
+    const explanation = await (await import("../diagnose/explain.js")).explain(query, { rules });
     if (explanation.kind === "message" || explanation.causes.length === 1) return { result: explanation };
     const families: Record<string, string[]> = {};
     for (const { id, headline } of explanation.causes) {

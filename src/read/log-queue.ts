@@ -1,7 +1,7 @@
 import { InputError } from "../errors.js";
 import { Lexicon } from "../parse/lexicon.js";
 import { type LogSummary, summariseLog } from "../parse/read-log.js";
-import { builtInRules } from "../rules/built-in.js";
+import type { Rule } from "../rules/rule.js";
 import { vocabularyOf } from "../rules/vocabulary.js";
 import type { LogSource } from "../sources/index.js";
 
@@ -11,6 +11,7 @@ export type Reading = { index: number; summary: LogSummary } | { index: number; 
 /** Plain data, so that a thread can be given it. All threads share the counters. */
 export interface QueueState {
   logs: readonly LogSource[][];
+  rules: readonly Rule[];
   detail: number;
   counters: BigInt64Array;
 }
@@ -18,15 +19,16 @@ export interface QueueState {
 const LOGS_TAKEN = 0;
 const BYTES_READ = 1;
 
-let lexicon: Lexicon | undefined;
+/** Building one takes longer than reading a small log. */
+const lexicons = new WeakMap<readonly Rule[], Lexicon>();
 
 /** The logs to be read. Each thread takes the next one when it is free. */
 export class LogQueue {
   constructor(readonly state: QueueState) {}
 
-  static of(logs: readonly LogSource[][], detail: number): LogQueue {
+  static of(logs: readonly LogSource[][], rules: readonly Rule[], detail: number): LogQueue {
     const counters = new BigInt64Array(new SharedArrayBuffer(2 * BigInt64Array.BYTES_PER_ELEMENT));
-    return new LogQueue({ logs, detail, counters });
+    return new LogQueue({ logs, rules, detail, counters });
   }
 
   get bytesRead(): number {
@@ -45,7 +47,9 @@ export class LogQueue {
   }
 
   private async readOne(index: number, log: LogSource[], onBytes?: (name: string) => void): Promise<Reading> {
-    lexicon ??= new Lexicon(vocabularyOf(builtInRules()));
+    const { rules } = this.state;
+    const lexicon = lexicons.get(rules) ?? new Lexicon(vocabularyOf(rules));
+    lexicons.set(rules, lexicon);
     const count = (bytes: number): void => {
       Atomics.add(this.state.counters, BYTES_READ, BigInt(bytes));
       onBytes?.(log.at(-1)?.name ?? "");

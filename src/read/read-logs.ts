@@ -1,11 +1,17 @@
 import { InputError } from "../errors.js";
 import { defaultJobs, mostThreads } from "../jobs.js";
 import { type LogSummary, withRotations } from "../parse/read-log.js";
+import type { Rule } from "../rules/rule.js";
 import type { LogSource, SkippedFile } from "../sources/index.js";
 import { LogQueue, type Reading } from "./log-queue.js";
 
 /** `fraction` is the share of the work that is done, where the total is known. */
 export type OnProgress = (activity: string, fraction?: number) => void;
+
+export interface ReadLogs {
+  logs: LogSummary[];
+  skipped: SkippedFile[];
+}
 
 /** A thread takes about as long to start and warm up as this much takes to read. */
 const BYTES_TO_PAY_FOR_A_THREAD = 100e6;
@@ -26,7 +32,7 @@ function threadsFor(logs: readonly LogSource[][], bytes: number, jobs: number | 
   return isOnDisk ? Math.min(jobs ?? Math.min(defaultJobs(), worthStarting), logs.length) : 1;
 }
 
-function sorted(logs: readonly LogSource[][], readings: Reading[]): { logs: LogSummary[]; skipped: SkippedFile[] } {
+function sorted(logs: readonly LogSource[][], readings: Reading[]): ReadLogs {
   const summaries: LogSummary[] = [];
   const skipped: SkippedFile[] = [];
   for (const reading of readings.sort((a, b) => a.index - b.index)) {
@@ -41,13 +47,14 @@ function sorted(logs: readonly LogSource[][], readings: Reading[]): { logs: LogS
 /** Reads every log. One that fails part-way is skipped, unless it was asked for by name. */
 export async function readLogs(
   sources: readonly LogSource[],
+  rules: readonly Rule[],
   { jobs: asked, onProgress }: { jobs?: number; onProgress?: OnProgress } = {},
-): Promise<{ logs: LogSummary[]; skipped: SkippedFile[] }> {
+): Promise<ReadLogs> {
   const jobs = asked === undefined ? undefined : Math.min(asked, mostThreads());
   const logs = withRotations(sources);
   const total = sizeOf(sources);
   const detail = total > SMALL_TOTAL ? Math.max(LEAST_DETAIL, Math.min(1, 2 / logs.length)) : 1;
-  const queue = LogQueue.of(logs, detail);
+  const queue = LogQueue.of(logs, rules, detail);
   const report = (name: string): void =>
     onProgress?.(`reading ${name}`, total > 0 ? queue.bytesRead / total : undefined);
   const threads = threadsFor(logs, total, jobs);

@@ -110,5 +110,6 @@ export function renderComparison(comparison: Comparison, style: Style): string[]
     ...labelled("differs", differenceTexts(differences.environment), style),
     ...labelled("config", differenceTexts(differences.config), style),
     ...renderCauses(comparison, style),
+    ...labelled("note", comparison.notes, style),
   ];
 }

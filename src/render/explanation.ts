@@ -5,7 +5,7 @@ import { labelled, type Style, wrap } from "./style.js";
 
 const WHOLE_LOG = "`firstfault diagnose LOG` also reads the stack, the progress and the other ranks.";
 
-export function renderExplanation(explanation: Explanation, style: Style): string[] {
+function renderAnswer(explanation: Explanation, style: Style): string[] {
   const [best, second] = explanation.causes;
   if (explanation.kind === "causes") {
     return best && !second
@@ -28,4 +28,9 @@ export function renderExplanation(explanation: Explanation, style: Style): strin
     "",
     ...wrap(WHOLE_LOG, style.width),
   ];
+}
+
+export function renderExplanation(explanation: Explanation, style: Style): string[] {
+  const notes = explanation.kind === "message" ? explanation.notes : [];
+  return [...renderAnswer(explanation, style), ...labelled("note", notes, style)];
 }

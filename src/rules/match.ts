@@ -4,6 +4,7 @@ import { type Frame, withoutCallWrappers, zoneOf } from "../parse/stacks/frame.j
 import { clipped, shellWord } from "../text/words.js";
 import { regexOf } from "./pattern.js";
 import type { Conditions, FrameTest, Rule } from "./rule.js";
+import { withinTimeLimit } from "./time-limit.js";
 
 /** What a rule may know of a message. */
 export interface Subject {
@@ -73,14 +74,22 @@ function conditionsHold(when: Conditions, subject: Subject): boolean {
   return stackFits(when, subject) && !(when.warning === false && WARNING.test(message));
 }
 
-/** Tests all that one message can decide. What depends on the rest of the run is left to `speakingAmong`. */
-export function matchRule(rule: Rule, subject: Subject): Match | null {
+function matchPatterns(rule: Rule, subject: Subject): Match | null {
   const { message } = subject;
-  if (rule.keyword.length > 0 && !rule.keyword.some((keyword) => message.includes(keyword))) return null;
   if (rule.when && !conditionsHold(rule.when, subject)) return null;
   const found = rule.pattern === undefined ? undefined : regexOf(rule.pattern).exec(message);
   if (found === null || (rule.unless !== undefined && fits(rule.unless, message))) return null;
   return { rule, values: { ...found?.groups } };
+}
+
+/** Tests all that one message can decide. What depends on the rest of the run is left to `speakingAmong`. */
+export function matchRule(rule: Rule, subject: Subject): Match | null {
+  const { message } = subject;
+  if (rule.keyword.length > 0 && !rule.keyword.some((keyword) => message.includes(keyword))) return null;
+  const hasPatterns = (rule.pattern ?? rule.unless ?? rule.when) !== undefined;
+  return rule.team && hasPatterns
+    ? withinTimeLimit(rule.team, () => matchPatterns(rule, subject))
+    : matchPatterns(rule, subject);
 }
 
 /** Puts the matched values into a rule's text. Null when the text needs a value that the message lacks. */

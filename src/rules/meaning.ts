@@ -35,7 +35,7 @@ const HINTED_LENGTH = 600;
 
 function suggestionsOf(matches: readonly Match[]): Suggestion[] {
   return matches
-    .toSorted((a, b) => contextOf(b.rule) - contextOf(a.rule))
+    .toSorted((a, b) => Number(!a.rule.team) - Number(!b.rule.team) || contextOf(b.rule) - contextOf(a.rule))
     .flatMap((match) =>
       Object.entries(match.rule.suggests ?? {}).map(([cause, certainty]) => ({
         cause: cause as CauseId,
@@ -47,10 +47,11 @@ function suggestionsOf(matches: readonly Match[]): Suggestion[] {
 }
 
 /** How much a link of a chain explains. */
-function weight({ role, isKnown, suggestions, raised }: Meaning): number {
+function weight({ role, isKnown, suggestions, raised, matches }: Meaning): number {
   if (raised.type === CUT_OFF) return 0.5;
   if (role === "cascade") return 1.5;
   if (role !== "fault" && role !== "symptom") return role === "unknown" ? 1 : 0;
+  if (matches.some(({ rule }) => rule.team && rule.role === role)) return raised.isWrapper ? 3 : 4;
   // A wrapper's message holds the words of what it wraps, so it speaks only if no rule knows those.
   const ownWeight = isKnown ? 2 + STRENGTH[suggestions[0]?.certainty ?? "possible"] / 4 : 1.25;
   return raised.isWrapper ? Math.min(ownWeight - 0.1, 2) : ownWeight;

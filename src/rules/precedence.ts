@@ -33,6 +33,21 @@ function isSurer(rule: Rule, other: Rule): boolean {
   return bestOf(rule) > bestOf(other) && (rule.role !== "cascade" || other.role === "cascade");
 }
 
+const mainCauseOf = ({ suggests = {} }: Rule): string | undefined => Object.keys(suggests)[0];
+
+/** Whether `rule` silences `other` whatever else holds. A team knows its own messages best, and a clue only adds. */
+export function overrides(rule: Rule, other: Rule): boolean {
+  if (rule.overrides?.includes(other.id)) return true;
+  if (!rule.team || other.team || rule.role === "clue") return false;
+  // A built-in rule that agrees keeps its facts and its advice, after the team's.
+  return rule.role !== other.role || mainCauseOf(rule) !== mainCauseOf(other);
+}
+
+/** Between a team's rule and a built-in one, `overrides` has settled it. */
+function amongEquals(beats: typeof overrides): typeof overrides {
+  return (rule, other) => Boolean(rule.team) === Boolean(other.team) && beats(rule, other);
+}
+
 function unbeaten(matches: readonly Match[], beats: (rule: Rule, other: Rule) => boolean): Match[] {
   return matches.filter((match) => !matches.some(({ rule }) => beats(rule, match.rule)));
 }
@@ -44,6 +59,5 @@ export function speakingAmong(matches: readonly Match[], inRun: ReadonlySet<stri
     ({ rule: { when } }) => (!when?.alongside || isPresent(when.alongside)) && !isPresent(when?.without ?? []),
   );
   if (fitting.length < 2) return fitting;
-  const overrides = (rule: Rule, other: Rule): boolean => rule.overrides?.includes(other.id) === true;
-  return unbeaten(unbeaten(unbeaten(fitting, overrides), isSpecialCase), isSurer);
+  return unbeaten(unbeaten(unbeaten(fitting, overrides), amongEquals(isSpecialCase)), amongEquals(isSurer));
 }

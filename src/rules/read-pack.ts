@@ -1,9 +1,10 @@
 // Turns the text of packs into rules, and refuses those that could not work.
 import * as v from "valibot";
-import { isNode, LineCounter, parseDocument } from "yaml";
+import { isNode, LineCounter, parseDocument, visit } from "yaml";
 import { InputError } from "../errors.js";
+import { issueText } from "./pack-errors.js";
 import type { Rule } from "./rule.js";
-import { Pack } from "./schema.js";
+import { type Pack, packWith } from "./schema.js";
 
 export interface PlacedRule {
   rule: Rule;
@@ -24,9 +25,9 @@ function flawOf(rule: Rule): string | undefined {
 }
 
 /** Throws InputError, with the line, for a pack that is not valid. */
-export function readPack(file: string, text: string): PlacedRule[] {
+export function readPack(file: string, text: string, schema: Pack = packWith()): PlacedRule[] {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
   const placeAt = (offset = 0): string => `${file}:${lineCounter.linePos(offset).line}`;
   const placeOf = (path: readonly unknown[]): string => {
     const node = document.getIn(path, true);
@@ -34,11 +35,19 @@ export function readPack(file: string, text: string): PlacedRule[] {
   };
   const [syntax] = document.errors;
   if (syntax) throw new InputError(`${placeAt(syntax.pos[0])}: ${syntax.message}`);
-  const parsed = v.safeParse(Pack, document.toJS({ maxAliasCount: 1000 }));
+  visit(document, {
+    Alias: (_, alias): void => {
+      if (alias.resolve(document)) return;
+      throw new InputError(
+        `${placeAt(alias.range?.[0])}: *${alias.source} is the alias of no anchor; put it in quotes`,
+      );
+    },
+  });
+  const parsed = v.safeParse(schema, document.toJS({ maxAliasCount: 1000 }) ?? { rules: [] });
   if (!parsed.success) {
-    const [{ path = [], message }] = parsed.issues;
-    const keys = path.map(({ key }) => key);
-    throw new InputError(`${placeOf(keys)}: ${keys.slice(2).join(".") || "the pack"}: ${message}`);
+    // A misspelt field is also a missing one, and the misspelling is what to correct.
+    const issue = parsed.issues.find(({ expected }) => expected === "never") ?? parsed.issues[0];
+    throw new InputError(`${placeOf((issue.path ?? []).map(({ key }) => key))}: ${issueText(issue)}`);
   }
   return parsed.output.rules.map((rule, index) => {
     const [place, flaw] = [placeOf(["rules", index]), flawOf(rule)];

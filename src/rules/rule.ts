@@ -34,6 +34,14 @@ export interface Conditions {
   without?: string[];
 }
 
+/** Where a team's rule comes from. Its clocks count microseconds, and all threads share them. */
+export interface TeamOrigin {
+  /** "file:line". */
+  place: string;
+  spent: Int32Array;
+  spentByAll: Int32Array;
+}
+
 export interface Rule {
   id: string;
   keyword: string[];
@@ -52,4 +60,5 @@ export interface Rule {
   source?: string;
   matches?: string[];
   misses?: string[];
+  team?: TeamOrigin;
 }

@@ -76,8 +76,15 @@ const Rule = v.strictObject({
   misses: v.optional(list(Text)),
 });
 
-export const Pack = v.strictObject({
-  /** A place for YAML anchors that several rules share. */
-  shared: v.optional(v.unknown()),
-  rules: v.array(Rule),
-});
+export type Pack = v.GenericSchema<unknown, { rules: v.InferOutput<typeof Rule>[] }>;
+
+/** A team names its rules as it likes, so the form of an id is given. */
+export function packWith(id: v.GenericSchema<string> = Id): Pack {
+  const ids = v.optional(list(id));
+  const when = v.optional(v.strictObject({ ...Conditions.entries, alongside: ids, without: ids }));
+  return v.strictObject({
+    /** A place for YAML anchors that several rules share. */
+    shared: v.optional(v.unknown()),
+    rules: v.nullish(v.array(v.strictObject({ ...Rule.entries, id, overrides: ids, when })), []),
+  });
+}

@@ -1,6 +1,7 @@
 import type { Line } from "../parse/record.js";
 import type { LineMeaning, Vocabulary } from "../parse/vocabulary.js";
 import { matchRule } from "./match.js";
+import { overrides } from "./precedence.js";
 import type { Role, Rule } from "./rule.js";
 
 const KINDS: Partial<Record<Role, LineMeaning["kind"]>> = { fault: "fault", symptom: "fault", cascade: "aftermath" };
@@ -19,8 +20,9 @@ export function vocabularyOf(rules: readonly Rule[]): Vocabulary {
       .flatMap((keyword) => entries[keyword]?.rule ?? [])
       .filter((rule) => matchRule(rule, subject));
     if (matched.length === 0) return null;
-    const silenced = matched.flatMap(({ overrides = [] }) => overrides);
-    const kinds = matched.filter(({ id }) => !silenced.includes(id)).map(({ role }) => KINDS[role]);
+    const kinds = matched
+      .filter((each) => !matched.some((rule) => overrides(rule, each)))
+      .map(({ role }) => KINDS[role]);
     const kind = (["fault", "aftermath"] as const).find((each) => kinds.includes(each)) ?? "remark";
     return { key: matched.map(({ id }) => id).join(), kind };
   }

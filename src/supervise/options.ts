@@ -2,6 +2,8 @@ export interface RunOptions {
   dir?: string;
   /** A config to check, with the environment, before the launch. */
   check?: string;
+  /** Files of a team's own rules, or false for none at all. */
+  rules?: string[] | false;
   restarts: number;
   /** A glob, or a folder. */
   checkpoints?: string;

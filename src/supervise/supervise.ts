@@ -28,7 +28,7 @@ import { type Past, planResume, type Start } from "./resume/plan.js";
 import { Resumption } from "./resume/resumption.js";
 import { Written } from "./resume/written.js";
 import type { Supervision } from "./supervision.js";
-import { diagnoseAttempt, recordEnvironment } from "./verdict.js";
+import { diagnoseAttempt, recordEnvironment, rulebookFor } from "./verdict.js";
 import { Voice } from "./voice.js";
 import { Course } from "./watch/course.js";
 
@@ -215,6 +215,7 @@ export async function supervise(command: Command, options: RunOptions, style: St
   const voice = new Voice(style, command);
   // With nowhere left to report to, the job still goes on.
   process.stderr.on("error", () => {});
+  const rulebook = await rulebookFor(options, voice);
   if (options.check !== undefined) {
     const { passesChecks } = await import("./preflight.js");
     if (!(await passesChecks(options.check, command, voice))) return NOT_LAUNCHED;
@@ -231,5 +232,7 @@ export async function supervise(command: Command, options: RunOptions, style: St
   process.on("uncaughtException", (error) =>
     voice.say(`internal error, which leaves the job alone: ${reasonFor(error)}`),
   );
-  return new Supervisor({ command, options, voice, recorder, signals }).supervise().finally(() => signals.close());
+  return new Supervisor({ command, options, rulebook, voice, recorder, signals })
+    .supervise()
+    .finally(() => signals.close());
 }

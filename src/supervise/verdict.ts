@@ -3,13 +3,25 @@ import type { Diagnosis } from "../advice/diagnosis.js";
 import { analyse, conclude } from "../diagnose/analyse.js";
 import { inspectEnvironment } from "../environment/inspect.js";
 import { reasonFor } from "../errors.js";
+import { loadRulebook, type Rulebook } from "../rules/rulebook.js";
 import { readRunFolder } from "../runs/read.js";
 import { findLogs, memorySource } from "../sources/index.js";
 import { recordedCommands } from "../verdict/sources/command.js";
 import type { Outcome } from "./attempt.js";
+import type { RunOptions } from "./options.js";
 import { textIn } from "./output-log.js";
 import { interpreterOf, looksLikePython } from "./python.js";
 import type { Supervision } from "./supervision.js";
+import type { Voice } from "./voice.js";
+
+/** A job may have waited for hours, so a slip in a file that it did not ask for does not keep it from starting. */
+export function rulebookFor({ rules }: RunOptions, voice: Voice): Promise<Rulebook> {
+  return loadRulebook(rules).catch((error: unknown) => {
+    if (rules) throw error;
+    voice.say(`going on with only the built-in rules: ${reasonFor(error)}`);
+    return loadRulebook(false);
+  });
+}
 
 /** Adds the machine's facts to the record of a failed Python job, while the machine is still as the job saw it. */
 export async function recordEnvironment({ recorder, command }: Supervision, outcome: Outcome): Promise<void> {
@@ -19,29 +31,34 @@ export async function recordEnvironment({ recorder, command }: Supervision, outc
 }
 
 /** Reads this wrapper's logs up to `log`. Other tasks may still be writing theirs. */
-async function fromRunFolder(folder: string, log: string): Promise<Diagnosis> {
+async function fromRunFolder(folder: string, log: string, rulebook: Rulebook): Promise<Diagnosis> {
   const attempts = readRunFolder(folder)?.attempts ?? [];
   const sofar = attempts.slice(0, attempts.findIndex(({ parts }) => parts.some((part) => part.log === log)) + 1);
   const parts = sofar.flatMap(({ parts, investigation }) => (investigation ? [...parts, investigation] : parts));
   const own = parts.filter((part) => basename(part.log) === basename(log) && part.ending?.isLogWhole);
-  return conclude(await analyse(await findLogs(own.map((part) => part.log))));
+  return conclude(await analyse(await findLogs(own.map((part) => part.log)), { rulebook }));
 }
 
-async function fromMemory({ tail, record }: Outcome): Promise<Diagnosis> {
+async function fromMemory({ tail, record }: Outcome, rulebook: Rulebook): Promise<Diagnosis> {
   const log = "the end of the output";
   const source = memorySource(textIn(tail).trim() || "no output", log);
   const found = { logs: [source], skipped: [], others: [], close: (): void => {} };
-  return conclude(await analyse(found, {}, [recordedCommands([{ ...record, file: log, endingLine: 1, log }])]));
+  return conclude(
+    await analyse(found, { rulebook }, [recordedCommands([{ ...record, file: log, endingLine: 1, log }])]),
+  );
 }
 
 /** The diagnosis of an attempt in the light of those before it. Null if the analysis itself fails. */
-export async function diagnoseAttempt({ recorder, voice }: Supervision, outcome: Outcome): Promise<Diagnosis | null> {
+export async function diagnoseAttempt(
+  { recorder, voice, rulebook }: Supervision,
+  outcome: Outcome,
+): Promise<Diagnosis | null> {
   const { place, isStored } = outcome;
   try {
     const diagnosis =
       recorder.folder && place && isStored
-        ? await fromRunFolder(recorder.folder, place.log).catch(() => fromMemory(outcome))
-        : await fromMemory(outcome);
+        ? await fromRunFolder(recorder.folder, place.log, rulebook).catch(() => fromMemory(outcome, rulebook))
+        : await fromMemory(outcome, rulebook);
     recorder.store(place?.diagnosis, diagnosis);
     return voice.withoutSecrets(diagnosis);
   } catch (error) {

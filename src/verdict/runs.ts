@@ -3,6 +3,7 @@
 import { attemptOf } from "../parse/file-origin.js";
 import type { LogSummary } from "../parse/read-log.js";
 import { CUT_OFF } from "../parse/record.js";
+import type { Rule } from "../rules/rule.js";
 import { blamesPeers, isCrash, isFailure, isOwnFailure, type Observation, type Timeline } from "./observation.js";
 import { markOutlivedAcrossProcesses, restartedAfter } from "./outliving.js";
 import { timelineOf } from "./timeline.js";
@@ -86,12 +87,17 @@ function unannouncedRuns(observations: readonly Observation[]): Observation[][] 
 }
 
 /** The run that is `back` banners before the last in each file, and those that lie unannounced within that stretch. */
-function stretchOf(logs: readonly LogSummary[], back: number): { last: Timeline; before: Timeline[] } {
+function stretchOf(
+  logs: readonly LogSummary[],
+  back: number,
+  rules: readonly Rule[],
+): { last: Timeline; before: Timeline[] } {
   const whole = timelineOf(
     logs.flatMap(({ name, runs }) => {
       const run = runs.at(-back - 1);
       return run ? { file: name, run } : [];
     }),
+    rules,
   );
   const byLog = new Map(whole.logs.map((log): [unknown, Observation[]] => [log, []]));
   for (const observation of whole.observations) byLog.get(observation.log)?.push(observation);
@@ -111,22 +117,25 @@ function currentFiles(logs: readonly LogSummary[]): LogSummary[] {
   return logs.filter(({ name }) => (attemptOf(name) ?? latest) === latest);
 }
 
-export function lastRunOf(logs: readonly LogSummary[]): Timeline {
-  return stretchOf(currentFiles(logs), 0).last;
+export function lastRunOf(logs: readonly LogSummary[], rules: readonly Rule[]): Timeline {
+  return stretchOf(currentFiles(logs), 0, rules).last;
 }
 
 /** The run to judge, and those before it, oldest first. */
-export function runsOf(logs: readonly LogSummary[]): { last: Timeline; earlier: NamedRun[] } {
-  const { last, before } = stretchOf(currentFiles(logs), 0);
+export function runsOf(logs: readonly LogSummary[], rules: readonly Rule[]): { last: Timeline; earlier: NamedRun[] } {
+  const { last, before } = stretchOf(currentFiles(logs), 0, rules);
   const attempts = [...new Set(logs.flatMap(({ name }) => attemptOf(name) ?? []))].sort((a, b) => a - b);
   const ofAttempt = (attempt: number): NamedRun => ({
     name: `attempt ${attempt}`,
-    timeline: lastRunOf(logs.filter(({ name }) => attemptOf(name) === attempt)),
+    timeline: lastRunOf(
+      logs.filter(({ name }) => attemptOf(name) === attempt),
+      rules,
+    ),
   });
   if (attempts.length > 1) return { last, earlier: attempts.slice(-MOST_EARLIER_RUNS - 1, -1).map(ofAttempt) };
   // The ranks' files hold the same runs, counted from the end.
   const depth = Math.max(0, ...logs.map(({ runs }) => runs.length - 1));
-  const announced = Array.from({ length: depth }, (_, index) => stretchOf(logs, depth - index).last);
+  const announced = Array.from({ length: depth }, (_, index) => stretchOf(logs, depth - index, rules).last);
   const earlier = [...announced, ...before].slice(-MOST_EARLIER_RUNS);
   return { last, earlier: earlier.map((timeline) => ({ name: EARLIER, timeline })) };
 }

@@ -3,8 +3,8 @@ import { numberedFiles } from "../parse/file-origin.js";
 import { phaseOf } from "../parse/phase.js";
 import type { LogRecord, Origin } from "../parse/record.js";
 import { recordsOf } from "../parse/record-store.js";
-import { builtInRules } from "../rules/built-in.js";
 import { Interpreter } from "../rules/meaning.js";
+import type { Rule } from "../rules/rule.js";
 import type { Observation, RunLog, Timeline } from "./observation.js";
 import { clearsFailedStep, markOutlived } from "./outliving.js";
 import { RankResolver } from "./ranks.js";
@@ -45,11 +45,11 @@ function observationsIn(log: RunLog, interpreter: Interpreter): Observation[] {
 }
 
 /** Each file is judged by itself here. `runsOf` goes on to what they show together. */
-export function timelineOf(given: readonly Pick<RunLog, "file" | "run">[]): Timeline {
+export function timelineOf(given: readonly Pick<RunLog, "file" | "run">[], rules: readonly Rule[]): Timeline {
   const numbers = numberedFiles(given.map(({ file }) => file));
   const logs = given.map(({ file, run }) => ({ file, run, ranks: new RankResolver(file, run, numbers.get(file)) }));
   const interpreter = new Interpreter(
-    builtInRules(),
+    rules,
     logs.flatMap(({ run }) => recordsOf(run)),
   );
   return { logs, observations: logs.flatMap((log) => observationsIn(log, interpreter)), interpreter };

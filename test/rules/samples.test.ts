@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { packedRules, withNearMisses } from "../../scripts/rule-packs.mjs";
 import { CAUSE_IDS } from "../../src/causes/ids.js";
 import { readLogs } from "../../src/read/read-logs.js";
+import { builtInRules } from "../../src/rules/built-in.js";
 import * as reader from "../../src/rules/read-pack.js";
 import { memorySource } from "../../src/sources/index.js";
 import { logEvidence } from "../../src/verdict/log-evidence.js";
@@ -14,7 +15,7 @@ const confirmedBy = ({ suggests = {} }) => Object.keys(suggests).filter((cause) 
 
 /** The ids of the rules that speak for any message of a log, and the causes that each message confirms. */
 async function speakers(sample) {
-  const timeline = lastRunOf((await readLogs([memorySource(`${sample}\n`)])).logs);
+  const timeline = lastRunOf((await readLogs([memorySource(`${sample}\n`)], builtInRules())).logs, builtInRules());
   const meanings = timeline.observations.flatMap(({ meaning, links }) => [meaning, ...links]);
   const matches = meanings.flatMap((each) => [...each.matches, ...each.suggestions.flatMap(({ matches }) => matches)]);
   // A line without a stack is also read with the frames of the traceback that reports it.

@@ -5,9 +5,10 @@ import { InputError } from "../../errors.js";
 import { tuneForLogs } from "../engine.js";
 import { positiveNumber } from "../numbers.js";
 import { EXIT, printJson, printLines, styleFor } from "../output.js";
+import { type RulesFlags, withRulesOptions } from "../rules-option.js";
 import { StatusLine } from "../status-line.js";
 
-interface Flags {
+interface Flags extends RulesFlags {
   config?: string;
   cfgOptions?: string[];
   job?: string;
@@ -34,7 +35,14 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     status.clear();
     printLines([`from the log alone: ${summary}`, "checking the data", ""], process.stderr);
   };
-  const options = { config: flags.config, cfgOptions: flags.cfgOptions, jobs: flags.jobs, onProgress, onVerdict };
+  const options = {
+    config: flags.config,
+    cfgOptions: flags.cfgOptions,
+    rules: flags.rules,
+    jobs: flags.jobs,
+    onProgress,
+    onVerdict,
+  };
   const work: Promise<Diagnosis> =
     flags.job === undefined
       ? diagnose(paths.length > 0 ? paths : ["-"], options)
@@ -49,8 +57,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
 }
 
 export function addDiagnoseCommand(program: Command): void {
-  program
-    .command("diagnose")
+  withRulesOptions(program.command("diagnose"))
     .description("find what failed first in a run's logs, and why")
     .argument("[path...]", "logs, folders or archives; without one, standard input")
     .option("--config <file>", "the run's config: check it and its data against the causes")

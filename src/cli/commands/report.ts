@@ -3,9 +3,10 @@ import { InputError } from "../../errors.js";
 import { printable } from "../../text/printable.js";
 import { tuneForLogs } from "../engine.js";
 import { printLines } from "../output.js";
+import { type RulesFlags, withRulesOptions } from "../rules-option.js";
 import { StatusLine } from "../status-line.js";
 
-interface Flags {
+interface Flags extends RulesFlags {
   config?: string;
   cfgOptions?: string[];
   out?: string;
@@ -53,8 +54,7 @@ Examples:
   firstfault report work_dirs/aircraft --config configs/aircraft.py --thumbnails --out crash.html`;
 
 export function addReportCommand(program: Command): void {
-  program
-    .command("report")
+  withRulesOptions(program.command("report"))
     .description("write a redacted bug report, as Markdown or as one HTML page")
     .argument("[path...]", "logs, folders or archives; without one, standard input")
     .option("--config <file>", "the run's config: check it and its data against the causes")

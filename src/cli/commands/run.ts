@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { InputError } from "../../errors.js";
 import type { RunOptions } from "../../supervise/options.js";
 import { styleFor } from "../output.js";
+import { withRulesOptions } from "../rules-option.js";
 
 interface Flags extends Omit<RunOptions, "resumeWith" | "guard"> {
   resumeWith?: string;
@@ -54,8 +55,7 @@ Examples:
   firstfault run --restarts 3 --checkpoints 'out/step_*.pt' --resume-with '--resume {checkpoint}' -- python train.py`;
 
 export function addRunCommand(program: Command): void {
-  program
-    .command("run")
+  withRulesOptions(program.command("run"))
     .description("run a training command, diagnose it if it fails, and resume it only when that helps")
     .usage("[options] -- <command...>")
     .argument("<command...>", "the command, with its arguments")
