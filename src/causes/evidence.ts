@@ -34,6 +34,8 @@ export interface Evidence {
   because?: string;
   /** Advice that uses this run's values. It comes before the catalogue's general advice. */
   fix?: string[];
+  /** Whether it rests on more than a message's words, so that its facts and advice come before those of a rule. */
+  leads?: true;
   /** A deciding test that fits this run better than the catalogue's. */
   test?: string;
 }

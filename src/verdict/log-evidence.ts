@@ -34,6 +34,7 @@ function evidenceOf({ cause, certainty, matches }: Suggestion, where: Quote, cap
       strength: atMost(certainty, role === "fault" && !match.isRepaired ? cap : atMost(cap, "likely")),
       where: [where],
       rules: [id],
+      leads: match.rule.team ? true : undefined,
       because: (isArgued && because && fill(because, match)) || undefined,
       fix: isMain ? fix.flatMap((text) => fill(text, match) ?? []) : [],
       test: (test && fill(test, match)) || undefined,

@@ -62,14 +62,15 @@ function withOneConfirmed(tallies: readonly Tally[]): Tally[] {
 
 function worded({ id, certainty, supports }: Tally): RankedCause {
   const cause = CATALOGUE[id];
+  const told = [...supports.filter(({ leads }) => leads), ...supports];
   return {
     id,
     certainty,
     headline: cause.headline,
-    because: unique(supports.flatMap(({ because }) => because ?? [])),
+    because: unique(told.flatMap(({ because }) => because ?? [])),
     evidence: distinctQuotes(supports),
     rules: unique(supports.flatMap(({ rules }) => rules ?? [])),
-    fix: unique([...supports.flatMap(({ fix }) => fix ?? []), ...cause.fix]),
+    fix: unique([...told.flatMap(({ fix }) => fix ?? []), ...cause.fix]),
     test: supports.findLast(({ test }) => test)?.test ?? cause.test,
   };
 }
