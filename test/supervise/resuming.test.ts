@@ -168,6 +168,7 @@ describe("a silent script that ignores the resume", () => {
     const command = [...shell(script), "sh"];
     const { cwd } = await run(restarts("last.json"), command);
     const job = await run(restarts("last.json"), command, { cwd });
+    expect(job.has("run/attempt-4")).toBe(false);
     expect([job.read("seen"), hiddenIn(job)]).toEqual(['{"step": 20}\n', []]);
   });
 });
