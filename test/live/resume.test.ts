@@ -66,6 +66,21 @@ print([each().co_name for each in torch._dynamo.convert_frame.input_codes.seen i
   expect([job.status, job.stdout, job.stderr]).toEqual([0, "[]\n", ""]);
 });
 
+test.each([
+  ["has no optimizer is resumed", "", 0],
+  ["does not save its optimizer is not resumed", "torch.optim.Adam([weight])", 3],
+])("a PyTorch job that %s", async (_, line, status) => {
+  const script = `
+import sys, torch
+if sys.argv[1:]: sys.exit()
+weight = torch.ones(2, requires_grad=True)
+${line}
+torch.save({"step": 5, "weight": weight}, "last.pt")
+sys.exit(3)`;
+  const job = await begin(["--resume-with", "{checkpoint}"], ["python", "-c", script]).ended;
+  expect([job.status, job.stderr.includes("--allow-weights-only")], job.stderr).toEqual([status, status !== 0]);
+});
+
 describe("Lightning", () => {
   const FLAGS = ["--checkpoints", "out/*.ckpt", "--resume-with", "--ckpt_path {checkpoint}"];
   const epochIn = async ({ cwd }) => (await outlineOf(join(cwd, "out/last.ckpt"))).progress.epoch;

@@ -97,7 +97,7 @@ test.each([
   const paths = matching(join(folderWith(files), "*"));
   const { saved, rejected } = await chooseCheckpoint(paths);
   expect(saved ? basename(saved.path) : undefined, rejected.join()).toBe(expected);
-  expect((await chooseCheckpoint(paths, true)).saved).not.toBeNull();
+  expect((await chooseCheckpoint(paths, "not-needed")).saved).not.toBeNull();
 });
 
 test.each([

@@ -26,6 +26,9 @@ export interface Choice {
   weightsOnly?: string;
 }
 
+/** "absent" for a job that was seen to have none. */
+export type OptimizerState = "needed" | "absent" | "not-needed";
+
 /** What is wrong, or else what `check` read, which is nothing for JSON and text. */
 type Verdict = { read?: Checkpoint } | string;
 
@@ -126,7 +129,7 @@ async function judge(path: string, previous: string | undefined): Promise<Verdic
 }
 
 /** The first of `all`, which come newest first, that is complete, undamaged and free of NaN. */
-export async function chooseCheckpoint(all: readonly string[], allowsWeightsOnly = false): Promise<Choice> {
+export async function chooseCheckpoint(all: readonly string[], optimizer: OptimizerState = "needed"): Promise<Choice> {
   const paths = all.filter((path) => !isOptimizerAlone(path));
   const rejected: string[] = [];
   let weightsOnly: { path: string; read?: Checkpoint } | undefined;
@@ -142,8 +145,10 @@ export async function chooseCheckpoint(all: readonly string[], allowsWeightsOnly
     }
     const { progress } = (await outlineOf(path)) ?? {};
     const saved = { path, time: timeOf(path), progress, ...countersOf(path, progress) };
-    if (allowsWeightsOnly || !(await lacksOptimizer(path, verdict.read, paths))) return { saved, rejected };
-    weightsOnly ??= { path, read: verdict.read };
+    // Without an optimizer in the job, only its other checkpoints can show that one lacks something.
+    const read = optimizer === "absent" ? undefined : verdict.read;
+    if (optimizer === "not-needed" || !(await lacksOptimizer(path, read, paths))) return { saved, rejected };
+    weightsOnly ??= { path, read };
     rejected.push(`${path} has no optimizer state`);
   }
   return { saved: null, rejected, weightsOnly: weightsOnly?.path };

@@ -5,7 +5,7 @@ import { attempted } from "../job/processes.js";
 import type { RunOptions } from "../options.js";
 import type { PythonAdditions } from "../python.js";
 import { type Command, type Setting, settingsOf } from "./arguments.js";
-import { chooseCheckpoint, type Saved } from "./checkpoints.js";
+import { chooseCheckpoint, type OptimizerState, type Saved } from "./checkpoints.js";
 import { lineOf } from "./counters.js";
 import { type Found, findCheckpoints, savedAnywhere, sorted, unwrapped } from "./finding.js";
 import { exceptionFor } from "./own-checkpoint.js";
@@ -140,6 +140,12 @@ async function fromSaved(
   return { command, saved, own, picksItsOwn, additions, notes: withheld ? [...notes, withheld] : notes };
 }
 
+function optimizerState({ spans }: Past, { allowWeightsOnly }: ResumeOptions): OptimizerState {
+  if (allowWeightsOnly) return "not-needed";
+  const seen = spans.map(({ written }) => written.hasNoOptimizer);
+  return seen.includes(true) && !seen.includes(false) ? "absent" : "needed";
+}
+
 export async function planResume(past: Past, options: ResumeOptions): Promise<Plan> {
   const found = findCheckpoints(past, options);
   const { own: inPlace, unsure } = sorted(found.paths, past, options);
@@ -151,7 +157,7 @@ export async function planResume(past: Past, options: ResumeOptions): Promise<Pl
   const isUnloadable = (path: string): boolean =>
     past.unloadable.some((each) => each.path === path && each.time === timeOf(path));
   const candidates = own.filter((path) => (trainer?.resumable.test(basename(path)) ?? true) && !isUnloadable(path));
-  const { saved, rejected, weightsOnly } = await chooseCheckpoint(candidates, options.allowWeightsOnly);
+  const { saved, rejected, weightsOnly } = await chooseCheckpoint(candidates, optimizerState(past, options));
   const refuse = (refusal: string): Plan => ({
     refusal,
     hasWork: true,

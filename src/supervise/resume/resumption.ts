@@ -95,7 +95,7 @@ export class Resumption {
     const mayBeFurther = watch.isAhead || (status === 0 && !isCounted(saved));
     const isUndone = watch.wasIgnored && !mayBeFurther;
     // A job that dies in the middle of a save over its only checkpoint leaves none.
-    const leavesNone = keeping.hasLostResumed && !(await chooseCheckpoint(this.saves, true)).saved;
+    const leavesNone = keeping.hasLostResumed && !(await chooseCheckpoint(this.saves, "not-needed")).saved;
     const isProved = !watch.wasIgnored && (watch.isAhead || this.wasRead || watch.hasResumed);
     if (isUndone) markUndone(attemptFolder);
     if (isUndone || leavesNone) for (const line of await keeping.restore(attemptFolder)) voice.say(line);
@@ -134,7 +134,7 @@ export async function concludeAbandoned({ recorder, voice }: Supervision, attemp
   const keeping = Safekeeping.leftIn(recorder.folder, resumed);
   if (!keeping?.copyOfResumed) return;
   const before = { path: resumed, progress: (await outlineOf(keeping.copyOfResumed))?.progress };
-  const { saved: now } = keeping.hasLostResumed ? await chooseCheckpoint([resumed], true) : { saved: before };
+  const { saved: now } = keeping.hasLostResumed ? await chooseCheckpoint([resumed], "not-needed") : { saved: before };
   const isBehind = now !== null && (lead(now, before) ?? 0) < 0;
   if (isBehind) markUndone(attempt.folder);
   attempt.isUndone ||= isBehind;

@@ -7,7 +7,7 @@ import { attempted, type JobProcess, openFilesOf } from "../job/processes.js";
 import { repeat } from "../watch/repeat.js";
 import type { RunningJob } from "../watch/stop.js";
 
-/** In an attempt's folder. Each holds absolute paths that end in a zero byte. */
+/** In an attempt's folder. Each holds absolute paths and a few bare words, which end in a zero byte. */
 const BY_PYTHON = ".written-on-";
 const BY_SAMPLING = ".written-sampled-";
 const SAMPLE_MS = 50;
@@ -19,6 +19,7 @@ const real = (path: string): string => attempted(() => realpathSync(path)) ?? re
 /** The paths of one kind of ledger, each with the folders above it. A ledger only grows, so each byte is read once. */
 class Ledgers {
   readonly paths = new Set<string>();
+  readonly facts = new Set<string>();
   private readonly offsets = new Map<string, number>();
 
   constructor(
@@ -42,9 +43,11 @@ class Ledgers {
       const bytes = attempted(() => withFileSource(join(folder, name), (file) => file.read(offset, file.size)));
       const whole = bytes?.subarray(0, bytes.lastIndexOf(0) + 1) ?? Buffer.alloc(0);
       this.offsets.set(name, offset + whole.length);
-      for (const entry of whole.toString().split("\0"))
+      for (const entry of whole.toString().split("\0")) {
+        if (!entry.startsWith("/")) this.facts.add(entry);
         for (let path = entry; path.startsWith("/") && !this.paths.has(path); path = dirname(path))
           this.paths.add(path);
+      }
     }
   }
 }
@@ -64,6 +67,12 @@ export class Written {
   /** The setting of writes.py. */
   get pythonSetting(): string | undefined {
     return this.folder && resolve(this.folder, BY_PYTHON);
+  }
+
+  /** Whether PyTorch saved something, and the job made no optimizer. Null if neither was seen. */
+  get hasNoOptimizer(): boolean | null {
+    const { facts } = this.byPython;
+    return facts.has("optimizer") ? false : facts.has("torch.save") || null;
   }
 
   refresh(): void {

@@ -6,8 +6,7 @@ import type { Stop } from "./stop.js";
 
 const MAKE_IT_RESUME = [
   "make the script load the checkpoint that it is given and go on from its step, or correct --resume-with",
-  "with Hugging Face's Trainer, call `train(resume_from_checkpoint=args.resume_from_checkpoint)`",
-  "with Lightning, call `fit(model, ckpt_path=args.ckpt_path)`",
+  "with Hugging Face's Trainer, call `train(resume_from_checkpoint=...)`; with Lightning, `fit(model, ckpt_path=...)`",
 ];
 
 /** Whether a job that had loaded the checkpoint could not log the first step of `before` again. */
