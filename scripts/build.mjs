@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import { basename, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { packedCures } from "./cure-packs.mjs";
 import { thirdPartyNotices } from "./notices.mjs";
 import { packedRules } from "./rule-packs.mjs";
 
@@ -50,12 +51,16 @@ const { metafile } = await build({
   },
   metafile: true,
 });
+async function loaded(source) {
+  const outfile = `dist/${basename(source, ".ts")}.cjs`;
+  await build({ ...forNode, entryPoints: [source], outfile, format: "cjs" });
+  const module = createRequire(import.meta.url)(`../${outfile}`);
+  await rm(outfile);
+  return module;
+}
 /** Only the tests read the samples and the sources, which are half of what `diagnose` would have to load. */
 async function checkedRules() {
-  const outfile = "dist/read-pack.cjs";
-  await build({ ...forNode, entryPoints: ["src/rules/read-pack.ts"], outfile, format: "cjs" });
-  const reader = createRequire(import.meta.url)(`../${outfile}`);
-  await rm(outfile);
+  const reader = await loaded("src/rules/read-pack.ts");
   return packedRules(reader).map(({ matches, misses, source, ...rule }) => rule);
 }
 // `diagnose` once more as a plain script, because Node 20 can keep compiled code only for those.
@@ -113,7 +118,10 @@ await cp("src/supervise/site-packages", "dist/site-packages", {
   recursive: true,
   filter: (path) => basename(path) !== "__pycache__",
 });
-await writeFile("dist/rules.json", JSON.stringify(await checkedRules()));
+const rules = await checkedRules();
+await writeFile("dist/rules.json", JSON.stringify(rules));
+const cures = packedCures(await loaded("src/advice/read-cures.ts"), rules);
+await writeFile("dist/cures.json", JSON.stringify(cures.map(({ example, ...cure }) => cure)));
 const encodingDetector = "node_modules/jschardet/build/index.cjs";
 await copyFile(encodingDetector, "dist/jschardet.cjs");
 await writeFile("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices(metafile, [...assets, encodingDetector]));

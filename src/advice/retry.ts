@@ -23,7 +23,10 @@ function willRecur({ first, reach }: Pick<Verdict, "first" | "reach">): boolean 
 }
 
 /** A retry is called useless only when that is the best reading, or every reading, or the error is of a kind that recurs. */
-export function retryFor(causes: readonly RankedCause[], verdict?: Pick<Verdict, "first" | "reach">): Retry {
+export function retryFor(
+  causes: readonly Pick<RankedCause, "id" | "certainty">[],
+  verdict?: Pick<Verdict, "first" | "reach">,
+): Retry {
   if (verdict && willRecur(verdict)) return "useless";
   const [best] = causes;
   if (!best) return "may-help";
@@ -34,7 +37,10 @@ export function retryFor(causes: readonly RankedCause[], verdict?: Pick<Verdict,
 }
 
 /** What has happened before outweighs a cause's usual policy, unless the log states the cause. */
-export function retryAfter({ pattern, step, sample }: Recurrence, causes: readonly RankedCause[]): Retry {
+export function retryAfter(
+  { pattern, step, sample }: Recurrence,
+  causes: readonly Pick<RankedCause, "id" | "certainty">[],
+): Retry {
   const [best] = causes;
   const usual = retryFor(causes);
   const isStated = best?.certainty === "confirmed";

@@ -2,7 +2,10 @@ import { grouped } from "../text/words.js";
 import { rankCauses } from "../verdict/ranking.js";
 import type { RankedCause, Reach } from "../verdict/results.js";
 import type { Verdict } from "../verdict/verdict.js";
+import { adviceWithoutCause, advise } from "./advise.js";
 import type { Brief } from "./diagnosis.js";
+import type { Facts } from "./facts.js";
+import { fitted } from "./fitting.js";
 
 function counter(name: string, value: number | null, total: number | null): string[] {
   return value === null ? [] : [`${name} ${grouped(value)}${!total ? "" : ` of ${grouped(total)}`}`];
@@ -31,7 +34,7 @@ export function summaryOf({ outcome, reach, description }: Verdict, causes: read
 
 export function briefOf(name: string, verdict: Verdict): Brief {
   const { outcome, evidence, fault } = verdict;
-  const { causes } = rankCauses(evidence);
+  const causes = advise(rankCauses(evidence).causes, verdict);
   return { name, outcome, summary: summaryOf(verdict, causes), cause: causes[0]?.id ?? null, fault };
 }
 
@@ -42,12 +45,13 @@ const HOW_TO_FIND_OUT = [
 ];
 
 /** What to collect when the logs do not settle the matter. */
-export function nextSteps(
+function stepsToCollect(
   { outcome, first, next }: Verdict,
   causes: readonly RankedCause[],
   wasRerun: boolean,
 ): string[] {
   if (outcome === "no-fault-seen") return HOW_TO_FIND_OUT;
+  if (causes[0]?.particular && next.length === 0) return [];
   if (!first || wasRerun || next.length > 0 || (causes[0] && causes[0].certainty !== "possible")) return next;
   const { frames, nativeFrames } = first.meaning.raised;
   const isLate = /cuda|cudnn|cublas/i.test(first.record.message);
@@ -55,4 +59,10 @@ export function nextSteps(
   const wanted = frames.length + nativeFrames.length === 0 ? "the whole output, traceback included," : "the output";
   const reason = isLate ? "CUDA reports errors late, so the frame may be innocent: collect" : "collect";
   return [`${reason} ${wanted} of a run with \`${switches}\`, and that of \`firstfault env\``];
+}
+
+export function nextSteps(verdict: Verdict, causes: readonly RankedCause[], wasRerun: boolean, facts: Facts): string[] {
+  const advice = verdict.outcome === "failed" && causes.length === 0 ? adviceWithoutCause(facts) : [];
+  const steps = stepsToCollect(verdict, causes, wasRerun);
+  return [...advice, ...steps.flatMap((step) => fitted(step, facts.platform, facts.message) ?? [])];
 }

@@ -1,4 +1,5 @@
-import type { Cause } from "./catalogue/cause.js";
+import { type AdviceLine, textOf } from "./advice-line.js";
+import type { Cause, Entry } from "./catalogue/cause.js";
 import { CHECKPOINT } from "./catalogue/checkpoint.js";
 import { DATA } from "./catalogue/data.js";
 import { DISTRIBUTED } from "./catalogue/distributed.js";
@@ -14,7 +15,7 @@ import type { CauseId } from "./ids.js";
 export type { Cause };
 
 /** What each cause means and what to do about it. After a change, `npm run docs` rewrites docs/causes.md. */
-export const CATALOGUE: Record<CauseId, Cause> = {
+const ENTRIES: Record<CauseId, Entry> = {
   ...DATA,
   ...MODEL,
   ...MEMORY,
@@ -26,6 +27,19 @@ export const CATALOGUE: Record<CauseId, Cause> = {
   ...SCHEDULER,
   ...CHECKPOINT,
 };
+
+export const CATALOGUE = Object.fromEntries(
+  Object.entries(ENTRIES).map(([id, { otherTests, inManualOnly = [], ...entry }]) => [
+    id,
+    { ...entry, fix: [...inManualOnly, ...entry.fix.map(textOf)] },
+  ]),
+) as Record<CauseId, Cause>;
+
+/** A cause's advice with its conditions, the best first. */
+export function generalAdvice(id: CauseId): { fix: AdviceLine[]; tests: AdviceLine[] } {
+  const { fix, test, otherTests = [] } = ENTRIES[id];
+  return { fix, tests: [test, ...otherTests] };
+}
 
 /** Those of the `open` causes that may be no more than a symptom of `cause`. */
 export function surfacingAs(cause: CauseId, open: readonly CauseId[]): CauseId[] {

@@ -1,3 +1,4 @@
+import type { AdviceLine } from "./advice-line.js";
 import type { CauseId } from "./ids.js";
 
 /** confirmed: the log states it or the user's files prove it. likely: the best reading. possible: left open. */
@@ -11,7 +12,7 @@ export function atMost(certainty: Certainty, cap: Certainty): Certainty {
 
 export type Retry = "useless" | "may-help" | "other-node";
 
-export type Phase = "startup" | "training" | "validation" | "checkpoint" | "teardown";
+export type { Phase } from "./phase.js";
 
 /** Text quoted from a file. Lines count as `grep -n` counts them. */
 export interface Quote {
@@ -33,7 +34,7 @@ export interface Evidence {
   /** A fact, never advice. */
   because?: string;
   /** Advice that uses this run's values. It comes before the catalogue's general advice. */
-  fix?: string[];
+  fix?: AdviceLine[];
   /** Whether it rests on more than a message's words, so that its facts and advice come before those of a rule. */
   leads?: true;
   /** A deciding test that fits this run better than the catalogue's. */

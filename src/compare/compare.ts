@@ -1,3 +1,4 @@
+import { advise } from "../advice/advise.js";
 import { retryAfter } from "../advice/retry.js";
 import { briefOf } from "../advice/summary.js";
 import type { DiagnoseOptions } from "../diagnose/analyse.js";
@@ -49,7 +50,9 @@ export async function compare(paths: readonly string[], options: DiagnoseOptions
   const recurrence = recurrenceOf(trials);
   const { evidence, ...pattern } = recurrence;
   const haveOneCause = trials.length === 1 || recurrence.pattern !== "unrelated";
-  const { causes } = rankCauses(haveOneCause ? [...trials.flatMap((trial) => trial.evidence), ...evidence] : []);
+  const ranked = rankCauses(haveOneCause ? [...trials.flatMap((trial) => trial.evidence), ...evidence] : []).causes;
+  const failed = entrants.findLast(({ verdict }) => verdict.outcome === "failed");
+  const causes = failed ? advise(ranked, failed.verdict) : [];
   const outcomes = entrants.map(({ verdict }) => verdict.outcome);
   const environments = entrants.map(({ environment }) => new Map(environment && environmentRows(environment)));
   return withoutSuspects({

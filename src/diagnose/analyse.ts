@@ -1,6 +1,8 @@
 // The pipeline, from the logs that were found to a diagnosis. docs/architecture.md walks through it.
 import { dirname } from "node:path";
+import { advise } from "../advice/advise.js";
 import type { Brief, Diagnosis } from "../advice/diagnosis.js";
+import { factsOf } from "../advice/facts.js";
 import { retryFor } from "../advice/retry.js";
 import { briefOf, nextSteps, summaryOf } from "../advice/summary.js";
 import type { Evidence } from "../causes/evidence.js";
@@ -168,7 +170,9 @@ export async function analyse(
 export function conclude(analysis: Analysis): Diagnosis {
   const { verdict, proofs } = analysis;
   const { outcome, fault, followed, harmless, survived, reach } = verdict;
-  const { causes, ruledOut } = rankCauses(evidenceOf(analysis));
+  const { causes: ranked, ruledOut } = rankCauses(evidenceOf(analysis));
+  const facts = factsOf(verdict, analysis.environments);
+  const causes = advise(ranked, verdict, facts);
   const diagnosis: Diagnosis = {
     schemaVersion: 1,
     outcome,
@@ -188,6 +192,7 @@ export function conclude(analysis: Analysis): Diagnosis {
         verdict,
         causes,
         proofs.some(({ isRerun }) => isRerun),
+        facts,
       ),
     ],
     notes: [...verdict.notes, ...proofs.flatMap(({ notes }) => notes ?? []), ...rulebookNotes(analysis.rulebook)],

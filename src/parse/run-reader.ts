@@ -3,6 +3,7 @@ import { type ConfigDump, type ConfigDumpCollector, openConfigDump } from "./dum
 import { loggedError, mayBeError, saysFailed } from "./error-lines.js";
 import { type Exit, ExitReader } from "./launcher-exits.js";
 import { FLAG, type Lexicon } from "./lexicon.js";
+import { type DataBar, readDataBar } from "./progress/data-bar.js";
 import { readProgress } from "./progress/progress-line.js";
 import { ProgressTracker, type RunProgress } from "./progress/tracker.js";
 import { LINES_OF_A_QUOTE, type Line, LOGGED, type LogRecord } from "./record.js";
@@ -23,6 +24,7 @@ export interface Run {
   progress: RunProgress;
   /** Whether the last step forward was shown by a progress bar. */
   endsInBar: boolean;
+  dataBar: DataBar | null;
   exits: Exit[];
   /** The ranks that the launcher said it had started. */
   startedRanks: number[];
@@ -68,6 +70,7 @@ export class RunReader implements StackListener {
   /** Whether the last line held a keyword, and may go on in the next. */
   private mayWrap = false;
   private endsInBar = false;
+  private dataBar: DataBar | null = null;
 
   constructor(
     private readonly lexicon: Lexicon,
@@ -127,6 +130,7 @@ export class RunReader implements StackListener {
 
   readProgress(line: Line): void {
     if (this.isReplaying) return;
+    this.dataBar = readDataBar(line.text) ?? this.dataBar;
     const { advances } = this.tracker.moment;
     this.tracker.read(line);
     if (this.tracker.moment.advances > advances) this.endsInBar = line.text.includes("%|");
@@ -161,6 +165,7 @@ export class RunReader implements StackListener {
       dropped: store.dropped,
       progress,
       endsInBar,
+      dataBar: this.dataBar,
       exits,
       startedRanks,
       versionLines,

@@ -1,6 +1,8 @@
 import { basename } from "node:path";
+import { TRY_IT } from "../advice/advise.js";
 import type { Brief, Diagnosis } from "../advice/diagnosis.js";
-import { CATALOGUE } from "../causes/catalogue.js";
+import { textOf } from "../causes/advice-line.js";
+import { generalAdvice } from "../causes/catalogue.js";
 import type { Frame } from "../parse/stacks/frame.js";
 import { printable } from "../text/printable.js";
 import { clipped, counted, grouped, ranges } from "../text/words.js";
@@ -15,6 +17,7 @@ const SHOWN_FIXES = 2;
 const SHOWN_CAUSES = 3;
 const QUOTED_LINES = 3;
 const SHOWN_DETAILS = 4;
+const NOTHING_KNOWN = "firstfault knows no cure for this error: its own words, above, are the best guide";
 const STOCK_ADVICE =
   /asynchronously reported|For debugging consider|TORCH_USE_CUDA_DSA|Search for `cuda|For further information visit|^\s*Set (?:the environment variable |TORCH)/;
 /** The frames with which c10 and Paddle report an error, and those that have no name. */
@@ -61,21 +64,24 @@ function stackLines({ frame, stack, nativeStack }: FirstFault): string[] {
 }
 
 /** The further lines of a message often name the field or the file. CUDA's only repeat its general advice. */
-function shownDetails({ details }: FirstFault): string[] {
-  return details.filter((line) => !STOCK_ADVICE.test(line)).slice(0, SHOWN_DETAILS);
+function shownDetails({ details }: FirstFault, room: number, isWhole: boolean): string[] {
+  const telling = details.filter((line) => !STOCK_ADVICE.test(line));
+  if (isWhole) return telling.flatMap((line) => wrap(line, room));
+  return telling.slice(0, SHOWN_DETAILS).map((line) => printable(clipped(line, room)));
 }
 
-function renderFault(fault: FirstFault, style: Style): string[] {
+/** `isWhole` is for an error of which we can say nothing better than it says itself. */
+function renderFault(fault: FirstFault, style: Style, isWhole: boolean): string[] {
   const room = style.width - 4;
   const bar = style.dim("  │ ");
-  const quoted = wrap(clipped(fault.text, room * QUOTED_LINES - 20), room);
+  const quoted = wrap(isWhole ? fault.text : clipped(fault.text, room * QUOTED_LINES - 20), room);
   return [
     ...wrap(placeText(fault), style.width - 2).map((line) => `  ${style.cyan(line)}`),
     ...(fault.printedBy !== null && fault.ranks.length > 0 && !fault.ranks.includes(fault.printedBy)
       ? [bar + style.dim(`as rank ${fault.printedBy} saw it:`)]
       : []),
     ...quoted.map((line) => bar + line),
-    ...shownDetails(fault).map((line) => bar + printable(clipped(line, room))),
+    ...shownDetails(fault, room, isWhole).map((line) => bar + line),
     ...stackLines(fault).map((line) => `${bar}  ${printable(line.startsWith(" ") ? clipped(line, room - 2) : line)}`),
   ];
 }
@@ -106,10 +112,15 @@ export function renderOpenCauses(causes: readonly RankedCause[], style: Style): 
     ]);
 }
 
-/** The advice made for this run, or else the catalogue's. */
-function shownFixes({ id, fix }: RankedCause): string[] {
-  const specific = fix.filter((text) => !CATALOGUE[id].fix.includes(text));
-  return (specific.length > 0 ? specific : fix).slice(0, SHOWN_FIXES);
+/** The advice made for this failure, or else the general advice for a cause that is at least likely. */
+export function shownFixes({ certainty, fix, particular }: RankedCause): string[] {
+  return fix.slice(0, Math.min(SHOWN_FIXES, particular > 0 || certainty === "possible" ? particular : fix.length));
+}
+
+/** A general test would only ask again what particular advice has answered. */
+function shownTests({ id, certainty, particular, test }: RankedCause): string[] {
+  const isGeneral = test === TRY_IT || generalAdvice(id).tests.map(textOf).includes(test);
+  return certainty === "likely" && test !== TRY_IT && !(isGeneral && particular > 0) ? [test] : [];
 }
 
 /** With a likely cause, the others get a line each. */
@@ -125,20 +136,22 @@ function renderFailure(diagnosis: Diagnosis, fault: FirstFault, style: Style): s
   const [best] = causes;
   const isOpen = best?.certainty === "possible";
   const isLikely = best?.certainty === "likely";
+  const fixes = best ? shownFixes(best) : [];
+  const isUnknown = (best?.fix.length ?? 0) === 0;
   const because = [...new Set(causes.slice(0, isOpen ? SHOWN_CAUSES : 1).flatMap((cause) => cause.because))];
   const rows: [string, string[]][] = [
     ["because", because.slice(0, SHOWN_FACTS)],
     ["ruled out", ruledOut.map(({ id, because: reason }) => `${id}: ${reason}`)],
     ["followed", remarkTexts(diagnosis.followed, who)],
     ["harmless", remarkTexts(diagnosis.harmless, howOften)],
-    ["fix", best && !isOpen ? shownFixes(best) : []],
-    ["test", isLikely ? [best.test] : []],
+    ["fix", isUnknown && best ? [NOTHING_KNOWN] : fixes],
+    ["test", best && !isUnknown ? shownTests(best) : []],
     ["or else", isLikely ? runnersUp(causes) : []],
     ["retry", retry ? [RETRY_ADVICE[retry]] : []],
   ];
   return [
     "",
-    ...renderFault(fault, style),
+    ...renderFault(fault, style, isUnknown),
     "",
     ...rows.flatMap(([label, texts]) => labelled(label, texts, style)),
     ...(isOpen ? ["", ...renderOpenCauses(causes, style), ""] : []),

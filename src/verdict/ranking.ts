@@ -2,7 +2,7 @@ import { CATALOGUE } from "../causes/catalogue.js";
 import { atMost, type Certainty, type Evidence, type Quote, STRENGTH } from "../causes/evidence.js";
 import type { CauseId } from "../causes/ids.js";
 import { shapeOf } from "../parse/record.js";
-import type { RankedCause, RuledOut } from "./results.js";
+import type { Candidate, RuledOut } from "./results.js";
 
 const MOST_CAUSES = 6;
 const MOST_QUOTES = 5;
@@ -60,23 +60,21 @@ function withOneConfirmed(tallies: readonly Tally[]): Tally[] {
   );
 }
 
-function worded({ id, certainty, supports }: Tally): RankedCause {
-  const cause = CATALOGUE[id];
-  const told = [...supports.filter(({ leads }) => leads), ...supports];
+function worded({ id, certainty, supports }: Tally): Candidate {
+  const told = unique([...supports.filter(({ leads }) => leads), ...supports]);
   return {
     id,
     certainty,
-    headline: cause.headline,
+    headline: CATALOGUE[id].headline,
     because: unique(told.flatMap(({ because }) => because ?? [])),
     evidence: distinctQuotes(supports),
     rules: unique(supports.flatMap(({ rules }) => rules ?? [])),
-    fix: unique([...told.flatMap(({ fix }) => fix ?? []), ...cause.fix]),
-    test: supports.findLast(({ test }) => test)?.test ?? cause.test,
+    supports: told,
   };
 }
 
 /** The one combiner. It knows no cause by name: ties go to more sources, then to the evidence that came first. */
-export function rankCauses(evidence: readonly Evidence[]): { causes: RankedCause[]; ruledOut: RuledOut[] } {
+export function rankCauses(evidence: readonly Evidence[]): { causes: Candidate[]; ruledOut: RuledOut[] } {
   const exclusions = evidence.filter(({ stance, strength }) => stance === "excludes" && strength === "confirmed");
   const supported = unique(evidence.filter(({ stance }) => stance === "supports").map(({ cause }) => cause));
   const tallies = supported.map((id) => tally(id, evidence));

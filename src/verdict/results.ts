@@ -1,5 +1,5 @@
 // The parts of a diagnosis that the verdict settles.
-import type { Certainty, Phase, Quote } from "../causes/evidence.js";
+import type { Certainty, Evidence, Phase, Quote } from "../causes/evidence.js";
 import type { CauseId } from "../causes/ids.js";
 import type { Frame } from "../parse/stacks/frame.js";
 
@@ -30,7 +30,7 @@ export interface FirstFault {
   nativeStack: string[];
 }
 
-export interface RankedCause {
+interface Reading {
   id: CauseId;
   certainty: Certainty;
   headline: string;
@@ -39,7 +39,19 @@ export interface RankedCause {
   evidence: Quote[];
   /** The ids of the rules behind it. */
   rules: string[];
+}
+
+/** A cause in its place among the others, before it has advice. */
+export interface Candidate extends Reading {
+  /** What rests on more than a message first, then the strongest. */
+  supports: Evidence[];
+}
+
+export interface RankedCause extends Reading {
+  /** The one to try first leads. Empty where nothing is known beyond the error itself. */
   fix: string[];
+  /** How many of the first lines of `fix` were made for this failure. The others hold for the cause in general. */
+  particular: number;
   /** The experiment that decides for or against it. */
   test: string;
 }

@@ -1,3 +1,4 @@
+import type { AdviceLine } from "../advice-line.js";
 import type { Retry } from "../evidence.js";
 import type { CauseId } from "../ids.js";
 
@@ -22,4 +23,16 @@ export interface Cause {
   links: Link[];
 }
 
-export type Family = Partial<Record<CauseId, Cause>>;
+/** A cause as it is written. The manual shows all its lines, and a diagnosis those that fit the run. */
+export interface Entry extends Omit<Cause, "fix"> {
+  fix: AdviceLine[];
+  /** Steps that hold for the cause, but would tell nobody anything about their own run. They precede `fix`. */
+  inManualOnly?: string[];
+  /** For the runs that `test` does not fit. */
+  otherTests?: AdviceLine[];
+}
+
+export type Family = Partial<Record<CauseId, Entry>>;
+
+/** A line for the errors whose message matches. */
+export const about = ({ source }: RegExp, text: string): AdviceLine => ({ text, when: { message: `(?i)${source}` } });

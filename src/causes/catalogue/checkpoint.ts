@@ -1,4 +1,4 @@
-import type { Family } from "./cause.js";
+import { about, type Family } from "./cause.js";
 import { LINKS } from "./links.js";
 
 export const CHECKPOINT = {
@@ -10,8 +10,14 @@ export const CHECKPOINT = {
       "or a Git LFS pointer.",
     fix: [
       "move the file aside and resume from the checkpoint before it, or download it again",
-      "if it is only a few lines of text, fetch the real file with `git lfs pull`",
-      "save from one rank, to a temporary name, and rename the file once it is complete",
+      about(
+        /load key|header|magic|operand/,
+        "if it is only a few lines of text, fetch the real file with `git lfs pull`",
+      ),
+      about(
+        /zip|EOF|truncated|incomplete/,
+        "save from one rank, to a temporary name, and rename the file once it is complete",
+      ),
     ],
     test: "run `firstfault check FILE`, or compare its size with that of a checkpoint that loads",
     retry: "useless",
@@ -24,8 +30,11 @@ export const CHECKPOINT = {
       "another variant or class count, carry a wrapper's prefix, or hold the weights under a key of their own.",
     fix: [
       "build the model with the config that the checkpoint was trained with",
-      "to fine-tune, load only the weights and drop the head's keys; `strict=False` alone does not excuse a different shape",
-      "strip a `module.` or `_orig_mod.` prefix, or pass the inner `state_dict` or `model` entry",
+      about(
+        /size|shape/,
+        "to fine-tune, load only the weights and drop the head's keys; `strict=False` alone does not excuse a different shape",
+      ),
+      about(/key/, "strip a `module.` or `_orig_mod.` prefix, or pass the inner `state_dict` or `model` entry"),
     ],
     test: "print the checkpoint's keys and shapes beside those of `model.state_dict()`",
     retry: "useless",

@@ -1,4 +1,4 @@
-import type { Family } from "./cause.js";
+import { about, type Family } from "./cause.js";
 import { LINKS } from "./links.js";
 
 export const DATA = {
@@ -12,8 +12,14 @@ export const DATA = {
     fix: [
       "set the class count of every head to the highest label plus one, or renumber the labels from 0",
       "make the loss's `ignore_index` the value that marks unlabelled data: often 255 in masks, -100 in text",
-      "turn colour or 0/255 masks into class indices with `firstfault fix masks DIR --out DIR`",
-      "save masks as PNG and resize them with nearest-neighbour interpolation only",
+      {
+        text: "turn colour or 0/255 masks into class indices with `firstfault fix masks DIR --out DIR`",
+        when: { not: { uses: ["transformers", "ultralytics"] } },
+      },
+      {
+        text: "save masks as PNG and resize them with nearest-neighbour interpolation only",
+        when: { not: { uses: ["transformers", "ultralytics"] } },
+      },
     ],
     test:
       "run `firstfault check CONFIG`, or print `labels.min()` and `labels.max()` before the loss and compare them " +
@@ -29,8 +35,14 @@ export const DATA = {
       "GPU the traceback may point at a later, innocent call.",
     fix: [
       "find the lookup by rerunning with `CUDA_LAUNCH_BLOCKING=1`, then compare its largest index with the table's size",
-      "after adding tokens, call `model.resize_token_embeddings(len(tokenizer))`, and use the model's own tokenizer",
-      "cut inputs to the model's limit with `truncation=True, max_length=N`",
+      {
+        text: "after adding tokens, call `model.resize_token_embeddings(len(tokenizer))`, and use the model's own tokenizer",
+        when: { stack: "(?i)embed|transformers/" },
+      },
+      {
+        text: "cut inputs to the model's limit with `truncation=True, max_length=N`",
+        when: { stack: "(?i)embed|transformers/" },
+      },
     ],
     test: "run the failing batch on the CPU, where the same lookup raises at once and at the right line",
     retry: "useless",
@@ -43,9 +55,15 @@ export const DATA = {
       "are NaN in the inputs, boxes with no width or outside the image, and binary targets outside 0 to 1. The run " +
       "fails whenever that sample comes up, so with shuffling the step varies.",
     fix: [
-      "find the samples that break the rule in the message, and correct or drop them",
-      "check the box format (corners or width and height, pixels or fractions), and drop empty boxes after augmentation too",
-      "scale binary targets to the range 0 to 1; a 0/255 mask needs dividing by 255",
+      about(
+        /must|should|expected|invalid|not /,
+        "find the samples that break the rule in the message, and correct or drop them",
+      ),
+      about(
+        /box|x_m|y_m/,
+        "check the box format (corners or width and height, pixels or fractions), and drop empty boxes after augmentation too",
+      ),
+      about(/target|between 0 and 1/, "scale binary targets to the range 0 to 1; a 0/255 mask needs dividing by 255"),
     ],
     test:
       "loop over the dataset without the model, assert the rule on each sample, and print the index of the first " +
@@ -60,8 +78,14 @@ export const DATA = {
       "grey or RGBA image among RGB ones, a mask of another size than its image, or unpadded sequences break that.",
     fix: [
       "resize, crop or pad every sample and its mask to one size, or pad in the loader's `collate_fn`",
-      'load every image with the same channels, such as `Image.open(path).convert("RGB")`, and masks with one',
-      "give cross-entropy class indices with no channel axis, and binary losses a target shaped like the output",
+      about(
+        /channel|stack|broadcast/,
+        'load every image with the same channels, such as `Image.open(path).convert("RGB")`, and masks with one',
+      ),
+      about(
+        /target|label/,
+        "give cross-entropy class indices with no channel axis, and binary losses a target shaped like the output",
+      ),
     ],
     test: "print the shapes of every `dataset[i]` and its target, and look for the odd one out",
     retry: "useless",
@@ -90,7 +114,10 @@ export const DATA = {
     fix: [
       "download or export the file again, or take it out of the dataset",
       "delete any cache that was built from it, so that it is read afresh",
-      'open text with an explicit `encoding="utf-8"`, and compare its layout with the loader\'s sample data',
+      about(
+        /cod(?:ec|ing)|Unicode/,
+        'open text with an explicit `encoding="utf-8"`, and compare its layout with the loader\'s sample data',
+      ),
     ],
     test:
       "run `file PATH` and open it with the loader's own library; if the log names no file, print each path with " +
@@ -105,7 +132,10 @@ export const DATA = {
       "folder or suffix in silence, and the failure comes later, in a sampler, a division or a concatenation.",
     fix: [
       "check the data root, the split file and the file suffix that the loader searches for",
-      "make the class names in the config match the annotations exactly, or every sample is filtered out",
+      {
+        text: "make the class names in the config match the annotations exactly, or every sample is filtered out",
+        when: { uses: ["openmmlab", "detectron2"] },
+      },
       "with `drop_last=True`, keep the batch size at or below the number of samples on each rank",
     ],
     test: "print `len(dataset)` and `len(loader)` for each split before training starts",

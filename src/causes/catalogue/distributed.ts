@@ -1,4 +1,4 @@
-import type { Family } from "./cause.js";
+import { about, type Family } from "./cause.js";
 import { LINKS } from "./links.js";
 
 export const DISTRIBUTED = {
@@ -13,6 +13,7 @@ export const DISTRIBUTED = {
       "end any processes left over from your earlier run",
     ],
     test: "run `ss -ltnp 'sport = :PORT'` on the first node to see what holds the port",
+    otherTests: [{ text: "run `netstat -ano` to see what holds the port", when: { system: ["windows"] } }],
     retry: "may-help",
     links: [LINKS.torchrun],
   },
@@ -103,7 +104,10 @@ export const DISTRIBUTED = {
       "gives two.",
     fix: [
       "remove or freeze the unused layers before wrapping the model, or pass `find_unused_parameters=True`",
-      "if a parameter was marked ready twice, checkpoint with `use_reentrant=False`, or set `static_graph=True` for a fixed graph",
+      about(
+        /twice|once/,
+        "if a parameter was marked ready twice, checkpoint with `use_reentrant=False`, or set `static_graph=True` for a fixed graph",
+      ),
     ],
     test: "run one step on one GPU, and list the trainable parameters whose `.grad` is None after backward",
     retry: "useless",

@@ -1,4 +1,4 @@
-import type { Family } from "./cause.js";
+import { about, type Family } from "./cause.js";
 import { LINKS } from "./links.js";
 
 export const ENVIRONMENT = {
@@ -9,7 +9,7 @@ export const ENVIRONMENT = {
       "libraries have different versions. The second happens when the driver is upgraded without a reboot.",
     fix: [
       "install a framework build for a CUDA version no newer than the one that `nvidia-smi` shows, or upgrade the driver",
-      "if `nvidia-smi` itself reports a version mismatch, reboot the machine",
+      about(/mismatch|803|804/, "if `nvidia-smi` itself reports a version mismatch, reboot the machine"),
       "take CUDA's `stubs` and `compat` folders out of `LD_LIBRARY_PATH`",
     ],
     test: "run `firstfault env` on the GPU node, or compare the CUDA version in `nvidia-smi` with `torch.version.cuda`",
@@ -26,7 +26,10 @@ export const ENVIRONMENT = {
     fix: [
       "install a framework build that covers this GPU; a new card needs a build for a recent CUDA",
       "rebuild extensions from clean with `TORCH_CUDA_ARCH_LIST` set to the capability of every GPU that you use",
-      "on an older card, use float16 or float32 in place of bfloat16, and the default attention",
+      about(
+        /bf16|bfloat|flash|ampere|tf32/,
+        "on an older card, use float16 or float32 in place of bfloat16, and the default attention",
+      ),
     ],
     test: "compare `torch.cuda.get_device_capability()` with `torch.cuda.get_arch_list()`, or run `firstfault env`",
     retry: "useless",
@@ -75,6 +78,7 @@ export const ENVIRONMENT = {
       "rebuild the environment with the framework from one source, pip or conda but not both",
     ],
     test: "rerun with `env -u LD_LIBRARY_PATH COMMAND`; with `LD_DEBUG=libs` the loader prints which copy it takes",
+    otherTests: ["import the failing package alone, in a fresh environment"],
     retry: "useless",
     links: [LINKS.detectronInstall, LINKS.torchWindows],
   },
@@ -121,6 +125,7 @@ export const ENVIRONMENT = {
     test:
       "run `nvidia-smi -L` inside the job: if it lists a GPU, suspect the build; if not, the allocation or the " +
       "driver",
+    otherTests: ["run `firstfault env` inside the job"],
     retry: "useless",
     links: [LINKS.torchCuda, LINKS.sbatch],
   },

@@ -1,4 +1,4 @@
-import type { Family } from "./cause.js";
+import { about, type Family } from "./cause.js";
 import { LINKS } from "./links.js";
 
 export const GPU = {
@@ -10,12 +10,16 @@ export const GPU = {
       "version or another code path.",
     fix: [
       "try another release of the library that owns the failing operation, and search its issues for the message",
-      "avoid that path: turn off `torch.compile`, fused kernels, `cudnn.benchmark` or half precision, one at a time",
-      "run a custom kernel under `compute-sanitizer` to find the bad access",
+      about(
+        /cuda|cudnn|triton|inductor|dynamo|kernel/,
+        "avoid that path: turn off `torch.compile`, fused kernels, `cudnn.benchmark` or half precision, one at a time",
+      ),
+      about(/illegal|misaligned|launch fail/, "run a custom kernel under `compute-sanitizer` to find the bad access"),
     ],
     test:
       "rerun with `CUDA_LAUNCH_BLOCKING=1` to find the real operation, then see whether the same inputs pass on " +
       "the CPU or another version",
+    otherTests: ["run the same code on another release of the library that raised it"],
     retry: "may-help",
     links: [LINKS.debuggingPytorch, LINKS.torchCuda],
   },
@@ -27,7 +31,10 @@ export const GPU = {
       "as an illegal memory access.",
     fix: [
       "lower the batch or input size, or split the operation so that each tensor has fewer than 2^31 elements",
-      "for a Triton kernel that is out of shared memory, lower its block sizes or `num_stages`",
+      about(
+        /triton|shared memory/,
+        "for a Triton kernel that is out of shared memory, lower its block sizes or `num_stages`",
+      ),
       "try a newer release, since operators gain 64-bit indexing over time",
     ],
     test: "halve the batch or input size: a limit shows as a sharp threshold while GPU memory is still free",
@@ -63,6 +70,7 @@ export const GPU = {
     test:
       "run `dmesg -T | grep -i xid` and `nvidia-smi -q -d ECC` on that node, and see whether the failure follows " +
       "one GPU",
+    otherTests: ["rerun on another GPU: only a fault that stays with one GPU is hardware"],
     retry: "other-node",
     links: [LINKS.xidCatalogue, LINKS.nvidiaFaults],
   },

@@ -1,4 +1,4 @@
-import type { Family } from "./cause.js";
+import { about, type Family } from "./cause.js";
 import { LINKS } from "./links.js";
 
 export const MEMORY = {
@@ -13,9 +13,13 @@ export const MEMORY = {
       "lower the batch size on each GPU and make up for it with gradient accumulation, or shrink the inputs",
       "turn on mixed precision and activation checkpointing; shard a large model with FSDP or ZeRO",
       "validate under `torch.no_grad()`, and log `loss.item()` rather than keeping the tensor",
-      "if much memory is reserved but unallocated, set `PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True`",
+      about(
+        /reserved/,
+        "if much memory is reserved but unallocated, set `PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True`",
+      ),
     ],
     test: "rerun with the smallest batch while watching `nvidia-smi -l 1`, which also shows other processes on the GPU",
+    otherTests: ["rerun with the smallest batch and input size"],
     retry: "useless",
     links: [LINKS.torchMemoryFaq, LINKS.accelerateTroubleshooting],
   },
@@ -31,6 +35,10 @@ export const MEMORY = {
       "if use grows with time, look for lists that collect outputs or losses at every step",
     ],
     test: "look for the kill in `dmesg -T | grep -i 'killed process'`, or in `sacct -j JOB -o State,MaxRSS,ReqMem`",
+    otherTests: [
+      { text: "watch the committed memory in the Task Manager while it runs", when: { system: ["windows"] } },
+      "watch the memory of the job's processes while it runs",
+    ],
     retry: "may-help",
     links: [LINKS.debuggingPytorch, LINKS.sbatch],
   },

@@ -1,4 +1,4 @@
-import type { Family } from "./cause.js";
+import { about, type Family } from "./cause.js";
 import { LINKS } from "./links.js";
 
 export const MODEL = {
@@ -9,9 +9,18 @@ export const MODEL = {
       "This usually follows a change of input size, backbone or channel count that was not carried through the " +
       "model.",
     fix: [
-      "set the failing layer's input size (`in_features`, `in_channels`) to what the layer before it produces",
-      "use an input size that the model's total stride divides, often 32, so that skip connections line up",
-      "check the order of the axes, and replace a bare `squeeze()` with one that names its axis",
+      about(
+        /mat1|channels|features/,
+        "set the failing layer's input size (`in_features`, `in_channels`) to what the layer before it produces",
+      ),
+      about(
+        /must match/,
+        "use an input size that the model's total stride divides, often 32, so that skip connections line up",
+      ),
+      about(
+        /dim|axis|axes/,
+        "check the order of the axes, and replace a bare `squeeze()` with one that names its axis",
+      ),
     ],
     test: "pass one dummy batch through the model and print the shapes just before the failing line",
     retry: "useless",
@@ -25,8 +34,14 @@ export const MODEL = {
       "weights used outside autocast.",
     fix: [
       "cast where the tensor is made: `.float()` for inputs, `.long()` for class labels and indices",
-      "with a gradient scaler, keep the trainable weights in float32 and let `torch.autocast` lower the precision",
-      'run an operator that lacks half precision on `.float()` inputs, inside `torch.autocast("cuda", enabled=False)`',
+      about(
+        /half|fp16|float16/,
+        "with a gradient scaler, keep the trainable weights in float32 and let `torch.autocast` lower the precision",
+      ),
+      about(
+        /not implemented|not support/,
+        'run an operator that lacks half precision on `.float()` inputs, inside `torch.autocast("cuda", enabled=False)`',
+      ),
     ],
     test: "print the `.dtype` of each operand at the failing line",
     retry: "useless",
@@ -41,7 +56,7 @@ export const MODEL = {
       "move the model and every input to one device, and keep the result: `x = x.to(device)`",
       "create new tensors with `device=x.device`, and store constants with `register_buffer`",
       "keep layers in `nn.ModuleList` or `nn.ModuleDict` rather than a plain list or dict",
-      "call `.detach().cpu()` before passing a tensor to NumPy",
+      about(/numpy/, "call `.detach().cpu()` before passing a tensor to NumPy"),
     ],
     test: "print the `.device` of each operand at the failing line",
     retry: "useless",
@@ -54,13 +69,20 @@ export const MODEL = {
       "was changed in place, when the graph was already used and freed, or when the loss is not connected to " +
       "anything trainable.",
     fix: [
-      "for an in-place change, write `x = x + y` for `x += y`, set `inplace=False`, and step optimizers only after every backward",
-      "for a second backward, `.detach()` any state that is carried from one step to the next",
-      "for a missing `grad_fn`, look for `no_grad`, `.detach()`, `.item()` or frozen weights between the model and the loss",
+      about(
+        /in-?place/,
+        "for an in-place change, write `x = x + y` for `x += y`, set `inplace=False`, and step optimizers only after every backward",
+      ),
+      about(/second time/, "for a second backward, `.detach()` any state that is carried from one step to the next"),
+      about(
+        /grad_fn|require/,
+        "for a missing `grad_fn`, look for `no_grad`, `.detach()`, `.item()` or frozen weights between the model and the loss",
+      ),
     ],
     test:
       "rerun with `torch.autograd.set_detect_anomaly(True)`, which also prints the forward line behind the failing " +
       "gradient",
+    otherTests: ["run backward on each term of the loss alone"],
     retry: "useless",
     links: [LINKS.torchAutograd],
   },

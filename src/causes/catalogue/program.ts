@@ -1,4 +1,4 @@
-import type { Family } from "./cause.js";
+import { about, type Family } from "./cause.js";
 import { LINKS } from "./links.js";
 
 export const PROGRAM = {
@@ -23,10 +23,18 @@ export const PROGRAM = {
       "The program rejected a value from its config or command line. It may be a typo, a type that was never " +
       "registered, two values that contradict each other, or a config written for another version of the " +
       "framework.",
-    fix: [
+    inManualOnly: [
       "correct the setting that the message names, using a config shipped with the installed version as the model",
-      "for a type that is not in the registry, import the module that defines it (`custom_imports` in OpenMMLab)",
-      "find which file sets an inherited value with `firstfault config FILE --where KEY`",
+    ],
+    fix: [
+      about(
+        /regist/,
+        "for a type that is not in the registry, import the module that defines it (`custom_imports` in OpenMMLab)",
+      ),
+      {
+        text: "find which file sets an inherited value with `firstfault config FILE --where KEY`",
+        when: { uses: ["openmmlab", "paddleseg"] },
+      },
     ],
     test: "run an unchanged example config, then add your changes back one at a time",
     retry: "useless",
@@ -38,13 +46,15 @@ export const PROGRAM = {
       "An ordinary Python exception ended the run, and nothing ties it to the data, the GPU or the environment. " +
       "The place to start is the innermost frame in your own code, even when the error was raised inside a " +
       "library.",
-    fix: [
+    inManualOnly: [
       "read the innermost frame in your own code, and check the values that it uses",
       "if the code used to work, compare it and the installed packages with the last good run",
     ],
+    fix: [],
     test:
       "run one process with `num_workers=0` under `python -m pdb -c continue train.py`, and inspect the values " +
       "where it stops",
+    otherTests: ["run it under `python -m pdb -c continue`, and inspect the values where it stops"],
     retry: "useless",
     links: [LINKS.readingErrors],
   },

@@ -1,4 +1,4 @@
-import type { Family } from "./cause.js";
+import { about, type Family } from "./cause.js";
 import { LINKS } from "./links.js";
 
 export const SYSTEM = {
@@ -10,7 +10,7 @@ export const SYSTEM = {
       "probably cut short.",
     fix: [
       "free space where the write failed, and keep fewer checkpoints (`save_total_limit`, `max_keep_ckpts`)",
-      "point `HF_HOME`, `TORCH_HOME` and `TMPDIR` at a larger disk",
+      about(/cache|\/tmp|huggingface/, "point `HF_HOME`, `TORCH_HOME` and `TMPDIR` at a larger disk"),
       "run `firstfault check` on the newest checkpoint before resuming from it",
     ],
     test: "run `df -h PATH`, `df -i PATH` and `quota -s` on the node that failed",
@@ -42,7 +42,10 @@ export const SYSTEM = {
     fix: [
       "point the output folder or cache at a place that you own, or correct its owner and mode",
       'in a container, mount the folder writable and run with `--user "$(id -u):$(id -g)"`',
-      "close any program that has the file open; on Windows, that includes viewers and sync clients",
+      {
+        text: "close any program that has the file open; on Windows, that includes viewers and sync clients",
+        when: { system: ["windows"] },
+      },
     ],
     test: "as the job's user, run `namei -l PATH` to see the permissions of each folder on the way",
     retry: "useless",
@@ -71,9 +74,18 @@ export const SYSTEM = {
       "route to the internet, and a gated or private repository needs a login. A mistyped local path can also be " +
       "taken for the name of a repository.",
     fix: [
-      "download it beforehand on a machine with access, pass the local path, and set `HF_HUB_OFFLINE=1`",
-      "for status 401, 403 or 404, check the name, accept the repository's terms and set `HF_TOKEN`",
-      "behind a proxy, set `HTTPS_PROXY`, and `REQUESTS_CA_BUNDLE` if it has its own certificate",
+      {
+        text: "download it beforehand on a machine with access, pass the local path, and set `HF_HUB_OFFLINE=1`",
+        when: { uses: ["transformers", "diffusers", "datasets"] },
+      },
+      about(
+        /\b40[134]\b|gated/,
+        "for status 401, 403 or 404, check the name, accept the repository's terms and set `HF_TOKEN`",
+      ),
+      about(
+        /proxy|ssl|timed? ?out|resol|unreachable/,
+        "behind a proxy, set `HTTPS_PROXY`, and `REQUESTS_CA_BUNDLE` if it has its own certificate",
+      ),
     ],
     test:
       "run `curl -IL URL` on the node that failed: no answer means the network, a 4xx status the name or your " +

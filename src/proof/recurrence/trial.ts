@@ -3,7 +3,7 @@ import { shapeOf } from "../../parse/record.js";
 import { recordsOf } from "../../parse/record-store.js";
 import type { RunLog } from "../../verdict/observation.js";
 import { rankCauses } from "../../verdict/ranking.js";
-import type { FirstFault, RankedCause } from "../../verdict/results.js";
+import type { Candidate, FirstFault } from "../../verdict/results.js";
 import type { Verdict } from "../../verdict/verdict.js";
 import { hostsOf, shortHost } from "./hosts.js";
 
@@ -11,7 +11,7 @@ import { hostsOf, shortHost } from "./hosts.js";
 export interface Trial {
   fault: FirstFault;
   evidence: Evidence[];
-  causes: RankedCause[];
+  causes: Candidate[];
   /** The message without what differs between two printings of it. */
   wording: string;
   exception: string | null;

@@ -1,0 +1,71 @@
+// Gives each ranked cause its fix and its test, from the facts of this run. docs/advice.md gives the order.
+import { generalAdvice } from "../causes/catalogue.js";
+import type { Evidence } from "../causes/evidence.js";
+import { builtInRules } from "../rules/built-in.js";
+import type { Candidate, RankedCause } from "../verdict/results.js";
+import type { Verdict } from "../verdict/verdict.js";
+import { type Case, filled, linesFor } from "./conditions.js";
+import { cureFor } from "./cures.js";
+import { type Facts, factsOf } from "./facts.js";
+import { statedCure } from "./own-words.js";
+
+const MOST_LINES = 5;
+const ENOUGH_LINES = 2;
+/** The test where no other fits. */
+export const TRY_IT = "change one thing, rerun, and see whether the error changes";
+
+/** A check of the user's files or machine, or a rule of their own, knows more than a cure that read only the log. */
+function knowsMore(evidence: Evidence, verdict: Verdict): boolean {
+  if (!evidence.rules) return !verdict.evidence.includes(evidence);
+  return evidence.rules.some((id) => !builtInRules().some((rule) => rule.id === id));
+}
+
+function advised({ supports, ...cause }: Candidate, isBest: boolean, verdict: Verdict, run: Facts): RankedCause {
+  const facts: Case = { ...run, fact: cause.because.join("\n") };
+  const linesOf = (evidence: readonly Evidence[]): string[] =>
+    linesFor(
+      evidence.flatMap(({ fix }) => fix ?? []),
+      facts,
+      { areFilled: true },
+    );
+  const checked = supports.filter((each) => each.leads || knowsMore(each, verdict));
+  // What was worked out for this very machine or release needs no second opinion on whether it fits.
+  const proven = checked.flatMap(({ fix = [] }) =>
+    fix.flatMap((line) => (typeof line === "string" ? line : linesFor([line], facts, { areFilled: true }))),
+  );
+  const ofRules = linesOf(supports.filter((each) => !checked.includes(each)));
+  const chosen = cureFor(cause, isBest, facts);
+  const isPrecise = chosen !== null && !chosen.cure.broad;
+  const isSettled = proven.length > 0 || (ofRules.length > 0 && cause.certainty === "confirmed");
+  const stated = isBest && !isSettled && verdict.first?.meaning.role !== "cascade" ? statedCure(facts.message) : null;
+  const isOutdone = proven.length > 0 || (ofRules.length > 0 && !chosen?.cure.keyword);
+  const ofKind = chosen && !isOutdone ? chosen.fix : [];
+  const particular = [
+    ...new Set([...proven, ...(isPrecise ? chosen.fix : [...(stated ? [stated] : []), ...ofRules, ...ofKind])]),
+  ].slice(0, MOST_LINES);
+  const general = generalAdvice(cause.id);
+  const needsMore = !isPrecise && particular.length < ENOUGH_LINES;
+  const [test = TRY_IT] = [
+    ...(chosen ? linesFor(chosen.cure.test ?? [], chosen.facts) : []),
+    ...linesFor(supports.flatMap((each) => each.test ?? []).reverse(), facts, { areFilled: true }),
+    ...linesFor(general.tests, facts),
+  ];
+  const worded = (text: string | undefined): string | null => (chosen && text ? filled(text, chosen.facts) : null);
+  return {
+    ...cause,
+    headline: worded(chosen?.cure.headline) ?? cause.headline,
+    because: cause.because.concat(worded(chosen?.cure.because) ?? []),
+    fix: [...particular, ...(needsMore ? linesFor(general.fix, facts) : [])].slice(0, MOST_LINES),
+    particular: particular.length,
+    test,
+  };
+}
+
+export function advise(causes: readonly Candidate[], verdict: Verdict, facts = factsOf(verdict)): RankedCause[] {
+  return causes.map((cause, index) => advised(cause, index === 0, verdict, facts));
+}
+
+/** What can be said of a failure for which no cause is known. */
+export function adviceWithoutCause(facts: Facts): string[] {
+  return cureFor(null, true, { ...facts, fact: "" })?.fix ?? [statedCure(facts.message) ?? []].flat();
+}

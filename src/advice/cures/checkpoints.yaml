@@ -1,0 +1,134 @@
+cures:
+  - id: checkpoints/save-folder-missing
+    keyword: [No such file or directory, does not exist, cannot be opened]
+    when: { zone: save }
+    fix:
+      - text: "create the folder before saving: `mkdir -p {folder:sh}`, or `os.makedirs(..., exist_ok=True)` in the code"
+        when: { message: "Parent directory (?<folder>[^\\n]{1,200}?) does not exist", not: { system: windows } }
+      - text: "create the folder before saving: `mkdir -p {folder:sh}`, or `os.makedirs(..., exist_ok=True)` in the code"
+        when: { message: "directory: '(?<folder>[^'\\n]{1,200})/[^'/\\n]{1,120}'", not: { system: windows } }
+      - text: create the folder before saving, with `os.makedirs(folder, exist_ok=True)`
+        when: { not: { message: "Parent directory|directory: '[^'\\n]{1,200}/" } }
+      - text: create the folder before saving (`mkdir`), and keep the path under 260 characters and free of `:`
+        when: { system: windows }
+    example:
+      - "@/torch/serialization.py save with _open_zipfile_writer(f) as z:"
+      - "RuntimeError: Parent directory runs/a does not exist."
+
+  - id: checkpoints/output-folder-missing
+    keyword: No such file or directory
+    when:
+      source: open\([^\n]{1,200}["'][wa]b?\+?["']|savefig|to_csv|FileHandler|os\.mkdir|self\.baseFilename|"w\+b"
+    fix: "its folder does not exist: create it first, with `os.makedirs(folder, exist_ok=True)` or `mkdir`"
+    example:
+      - /work/train.py main log = open(path, "w")
+      - "FileNotFoundError: [Errno 2] No such file or directory: 'logs/a.txt'"
+
+  - id: checkpoints/entry-missing
+    keyword: KeyError
+    causes: checkpoint.mismatch
+    when: { message: "KeyError: '(?<key>[^'\\n]{1,80})'" }
+    fix:
+      - text: "this file holds no `{key}`, so it cannot be resumed from: {weightsOnly}, or resume from a full training checkpoint"
+        when: { message: "'\\w{0,20}(?:optim|epoch|iter|step|sched|scaler|rng|meta)\\w{0,20}'" }
+      - text: "the weights are not under `{key}` in this file: print its keys, then use the one that it has (`state_dict`, `model`, `params_ema`), or the whole of it"
+        when: { message: "'(?:state_dict|model\\w{0,12}|params\\w{0,4}|net|module|ema|weights?)'" }
+      - check that it is the checkpoint that this model and version of the code expect
+    example:
+      - /work/train.py load_checkpoint start = checkpoint['epoch']
+      - "KeyError: 'epoch'"
+
+  - id: checkpoints/wrapper-prefix
+    keyword: in state_dict
+    when: { message: 'key\(s\) in state_dict: "(?<prefix>module|_orig_mod)\.' }
+    fix:
+      - text: 'strip the prefix as you load: `{k.removeprefix("{prefix}."): v for k, v in state.items()}`'
+        when: { message: 'Unexpected key\(s\) in state_dict: "(?:module|_orig_mod)\.' }
+      - text: "the model is wrapped and the checkpoint is not: load it before wrapping, or into `model.{prefix}`"
+        when: { message: 'Missing key\(s\) in state_dict: "(?:module|_orig_mod)\.' }
+    example: |-
+      RuntimeError: Error(s) in loading state_dict for Net:
+      \tUnexpected key(s) in state_dict: "module.fc.weight".
+
+  - id: checkpoints/nested-state
+    keyword: Unexpected key(s) in state_dict
+    when:
+      message: 'Unexpected key\(s\) in state_dict: (?:"\w{1,30}", ){0,8}"(?<key>state_dict|model|model_state_dict|net)"'
+    fix: 'load the entry that holds the weights: `load_state_dict(checkpoint["{key}"])`'
+    example: |-
+      RuntimeError: Error(s) in loading state_dict for Net:
+      \tUnexpected key(s) in state_dict: "epoch", "model".
+
+  - id: checkpoints/buffer-dropped
+    keyword: position_ids"
+    when: { message: Unexpected key }
+    fix: "newer transformers no longer save `position_ids`: delete that key or load with `strict=False`, or install `transformers<4.31`"
+    example: |-
+      RuntimeError: Error(s) in loading state_dict for Net:
+      \tUnexpected key(s) in state_dict: "bert.embeddings.position_ids".
+
+  - id: checkpoints/state-dict-as-model
+    keyword: [OrderedDict' object has no attribute, OrderedDict' object is not callable]
+    when: { not: { message: "AttributeError: [^\\n]{0,60}'(?:iteritems|has_key)'" } }
+    fix: "the file holds weights, not a model: build the model, then call `model.load_state_dict(torch.load(path))`"
+    example: "AttributeError: 'collections.OrderedDict' object has no attribute 'eval'"
+
+  - id: checkpoints/capturable
+    keyword: If capturable=False
+    fix: 'this is a defect of PyTorch 1.12.0: upgrade to 1.12.1 or later, or set `optimizer.param_groups[0]["capturable"] = True` after loading'
+    example: "AssertionError: If capturable=False, state_steps should not be CUDA tensors."
+
+  - id: checkpoints/optimizer-state-on-cpu
+    keyword: [Expected all tensors to be on the same device, must be on the same device and the same dtype]
+    when: { stack: torch/optim/ }
+    fix: move the model to its device and dtype before creating the optimizer and loading its state; on a resume, move the loaded state's tensors there too
+    example:
+      - "@/torch/optim/adam.py _single_tensor_adam exp_avg.mul_(beta1)"
+      - "RuntimeError: Expected all tensors to be on the same device, but found at least two devices, cuda:0 and cpu!"
+
+  - id: checkpoints/random-state-on-gpu
+    keyword: RNG state must be a torch.ByteTensor
+    fix: load the checkpoint with `map_location="cpu"`, or call `.cpu()` on the saved random state
+    example: "TypeError: RNG state must be a torch.ByteTensor"
+
+  - id: checkpoints/empty-file
+    keyword: Ran out of input
+    when: { zone: load }
+    fix: "the file is empty or cut short, as when a save was interrupted: delete it and use an earlier checkpoint, or download it again"
+    example:
+      - "@/torch/serialization.py load return _legacy_load(f)"
+      - "EOFError: Ran out of input"
+
+  - id: checkpoints/paths-of-other-system
+    keyword: [cannot instantiate 'PosixPath', cannot instantiate 'WindowsPath']
+    fix:
+      - text: "the checkpoint holds paths of another system: set `pathlib.PosixPath = pathlib.WindowsPath` before loading it"
+        when: { message: "'PosixPath'" }
+      - text: "the checkpoint holds paths of another system: set `pathlib.WindowsPath = pathlib.PosixPath` before loading it"
+        when: { message: "'WindowsPath'" }
+    example: "NotImplementedError: cannot instantiate 'PosixPath' on your system"
+
+  - id: checkpoints/numpy-pickle
+    keyword: allow_pickle=False
+    fix: if you trust the file and it holds objects, pass `allow_pickle=True` to `np.load`; otherwise it is damaged, so download it again
+    example: "ValueError: Object arrays cannot be loaded when allow_pickle=False"
+
+  - id: checkpoints/python-two-pickle
+    keyword: "'ascii' codec can't decode"
+    when: { stack: pickle\.load|serialization\.py|np\.load }
+    fix: 'it was pickled by Python 2: pass `encoding="latin1"` to the load'
+    example:
+      - /work/data.py read d = pickle.load(f)
+      - "UnicodeDecodeError: 'ascii' codec can't decode byte 0x8b in position 6"
+
+  - id: checkpoints/disk-full
+    causes: system.disk-full
+    fix:
+      - free disk space where it writes, or choose a larger disk; `df -h` and your quota show which is full
+      - text: "the save filled it: {keepFewer}, and delete the half-written one"
+        when: { zone: save }
+      - text: point `HF_HOME` and `TMPDIR` at a larger disk
+        when: { not: { zone: save } }
+      - text: free disk space, or write to another drive
+        when: { system: windows }
+    example: "OSError: [Errno 28] No space left on device"

@@ -1,0 +1,64 @@
+cures:
+  - id: datasets/row-is-no-json
+    keyword: [JSON parse error, JSON document stream, Trailing data]
+    when: { message: ArrowInvalid|DatasetGenerationError }
+    fix:
+      - text: "a column changes its type from row to row: give `{column}` one type in every row"
+        when: { message: "Column\\((?<column>[^)]{1,80})\\) changed from" }
+      - text: find the line that is no JSON by running `json.loads` on each line of the data file, and repair or delete it; JSON Lines takes one whole object on each
+        when: { not: { message: changed from } }
+    example: "pyarrow.lib.ArrowInvalid: JSON parse error: Missing a closing quotation mark in string. in row 37"
+
+  - id: datasets/columns-differ
+    keyword:
+      - Couldn't cast
+      - cannot mix list and non-list
+      - DatasetGenerationCastError
+      - features can't be aligned
+      - cannot mix struct and non-struct
+    fix: give every row and file the same columns with the same types (no list in one and string or null in another), or pass explicit `features=`
+    example: "TypeError: Couldn't cast array of type string to null"
+
+  - id: datasets/map-changes-length
+    keyword: expected length
+    when: { message: "ArrowInvalid: Column \\d{1,4} named" }
+    fix: "the mapped function changes the number of rows: pass `remove_columns=dataset.column_names` to `map`"
+    example: "pyarrow.lib.ArrowInvalid: Column 1 named input_ids expected length 1000 but got length 412"
+
+  - id: datasets/offset-overflow
+    keyword: [offset overflow, array cannot contain more than]
+    fix: "a batch exceeds Arrow's 2 GB: lower `writer_batch_size` and `batch_size` in `map`"
+    example: "pyarrow.lib.ArrowInvalid: offset overflow while concatenating arrays"
+
+  - id: datasets/map-worker-died
+    keyword: abruptly died during map operation
+    fix: "lower `num_proc` (`preprocessing_num_workers`), or drop it: a worker that runs out of RAM dies so, and one process shows any other error"
+    example: "RuntimeError: One of the subprocesses has abruptly died during map operation."
+
+  - id: datasets/scripts-ended
+    keyword: Dataset scripts are no longer supported
+    fix: run `pip install 'datasets<4'`, or load a Parquet copy of the dataset
+    example: "RuntimeError: Dataset scripts are no longer supported, but found wiki.py"
+
+  - id: datasets/fsspec-clash
+    keyword: ["'**' can only be an entire path component", LocalFileSystem is not supported]
+    fix: "run `pip install -U datasets`: this release does not work with the installed fsspec"
+    example: "ValueError: Invalid pattern: '**' can only be an entire path component"
+
+  - id: datasets/stale-split-sizes
+    keyword: [NonMatchingSplitsSizesError, NonMatchingChecksumError, ExpectedMoreSplits]
+    fix: load it with `download_mode="force_redownload"`; if the source has changed, add `verification_mode="no_checks"`
+    example: "datasets.exceptions.NonMatchingSplitsSizesError: [{'expected': 1, 'recorded': 2}]"
+
+  - id: datasets/failing-row
+    keyword: [Error, Exception]
+    broad: true
+    when: { stack: arrow_dataset\.py:(?:_map_single|apply_function) }
+    fix:
+      - look at row {rowNumber} of {rows} (`dataset[{row}]`), where `map` stopped; with `batched=True`, at the batch that starts there
+      - text: add `{key}` to the dataset's columns, or change the column's name in your settings
+        when: { message: "^KeyError: '(?<key>[^']{1,60})'" }
+    example:
+      - "Map:  58%|#####     | 37/64 [00:00<00:00, 1200.07 examples/s]"
+      - "@/datasets/arrow_dataset.py _map_single out = apply(example)"
+      - "ZeroDivisionError: division by zero"

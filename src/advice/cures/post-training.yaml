@@ -1,0 +1,122 @@
+cures:
+  - id: post-training/generations-do-not-divide
+    keyword: [divisible by the number of generations, divisible by num_generations]
+    fix: make `per_device_train_batch_size` × processes × `gradient_accumulation_steps` a multiple of `num_generations`, and the evaluation batch too
+    example: "ValueError: generation_batch_size (4) must be divisible by num_generations (8)."
+
+  - id: post-training/response-marker
+    keyword: [All labels in your dataset are -100, Could not find response key]
+    fix: make the response marker (`response_part`, `response_template`) exactly what this model's chat template writes, and raise {maxLength} so that the answer is not cut off
+    example: "ZeroDivisionError: Unsloth: All labels in your dataset are -100. Training losses will be all 0."
+
+  - id: post-training/assistant-mask
+    keyword: no assistant tokens
+    fix: use a chat template with generation markers around the answer, or turn `assistant_only_loss` off
+    example: "RuntimeError: You're using `assistant_only_loss=True`, but at least one example has no assistant tokens."
+
+  - id: post-training/text-column
+    keyword: ["KeyError: 'text'", must specify a `formatting_func`, Column 'text' doesn't exist]
+    when: { uses: [trl, unsloth] }
+    fix: set `dataset_text_field` to your column, pass `formatting_func`, or give the dataset a `text` or `messages` column
+    example:
+      - "@/trl/trainer/sft_trainer.py tokenize text = example[field]"
+      - "KeyError: 'text'"
+
+  - id: post-training/reference-and-adapter
+    keyword: both a ref_model and a peft_config
+    fix: "pass `ref_model=None`: with adapters, the base model is the reference"
+    example: "ValueError: You passed both a ref_model and a peft_config."
+
+  - id: post-training/unsloth-engine
+    keyword: has no attribute 'vllm_engine'
+    fix: load the model with `fast_inference=True`, or set `use_vllm=False`
+    example: "AttributeError: 'LoraModel' object has no attribute 'vllm_engine'"
+
+  - id: post-training/unsloth-logits
+    keyword: "Unsloth: Logits are empty"
+    fix: set `UNSLOTH_RETURN_LOGITS=1` before unsloth is imported
+    example: "NotImplementedError: Unsloth: Logits are empty from 2024.11 onwards."
+
+  - id: post-training/unsloth-patches
+    keyword: [AttributeError, TypeError, NameError, SyntaxError, Unsupported]
+    broad: true
+    when: { stack: "unsloth(?:_zoo|_compiled_cache)?/[^\\n]{0,300}$" }
+    fix: "unsloth patches particular releases of transformers and trl: run `pip install -U --no-deps unsloth unsloth_zoo`, delete `unsloth_compiled_cache`, and import unsloth first"
+    example:
+      - "@/unsloth/models/llama.py fast_forward x = self.rotary(x)"
+      - "TypeError: forward() takes 2 positional arguments but 3 were given"
+
+  - id: post-training/dataset-not-listed
+    keyword: [Undefined dataset, dataset_info.json]
+    when: { uses: llamafactory }
+    fix: add the dataset to `dataset_info.json` under the name that `dataset` gives, and point `dataset_dir` at the folder of that file
+    example:
+      - "@/llamafactory/data/parser.py get_dataset_list raise ValueError("
+      - "ValueError: Undefined dataset mine in dataset_info.json."
+
+  - id: post-training/format-not-as-declared
+    keyword: [Cannot find valid samples, Cannot find sufficient samples, KeyError]
+    when: { stack: llamafactory/data/ }
+    fix: "make the entry in `dataset_info.json` match the file: `formatting` (alpaca or sharegpt), `columns` and `tags`, and `ranking: true` only for preference stages"
+    example:
+      - "@/llamafactory/data/loader.py get_dataset raise RuntimeError("
+      - "RuntimeError: Cannot find valid samples, check `data/README.md` for the data format."
+
+  - id: post-training/media-placeholders
+    keyword:
+      - does not match the number of <image>
+      - is less than the number of <image>
+      - does not match the number of <video>
+    fix: give each sample as many `<image>` (or `<video>`) tags in its text as it lists files
+    example: "ValueError: The number of images does not match the number of <image> tokens in the sample."
+
+  - id: post-training/template-unknown
+    keyword: does not exist
+    when: { message: "Template \\S{1,60} does not exist" }
+    fix: set `template` to a name that this release has, or upgrade LLaMA-Factory for a newer model
+    example: "ValueError: Template qwen9 does not exist."
+
+  - id: post-training/swift-model-type
+    keyword:
+      - Please explicitly pass the model_type
+      - Multiple possible types found
+      - Failed to automatically match
+    fix: pass `--model_type` and `--template`; for a new model, upgrade ms-swift
+    example: "ValueError: Please explicitly pass the model_type. For reference, the available model_types: ['qwen2']"
+
+  - id: post-training/swift-rows-fail
+    keyword: Failed to retrieve the dataset
+    fix: "the warnings above say why each row was refused; most often it is too long: raise `--max_length`, or change `--truncation_strategy`"
+    example: "ValueError: Failed to retrieve the dataset. You can avoid this issue by increasing `max_length`"
+
+  - id: post-training/too-few-gpus-for-ray
+    keyword: is less than total desired GPUs
+    fix: set `trainer.n_gpus_per_node` and `trainer.nnodes` to what `ray status` shows
+    example: "ValueError: Total available GPUs 4 is less than total desired GPUs 8"
+
+  - id: post-training/prompt-too-long
+    keyword: [is larger than max_length, is longer than the maximum model length, is larger than]
+    when: { uses: [verl, vllm], message: (?i)length }
+    fix:
+      - text: raise `data.max_prompt_length`, or set `data.filter_overlong_prompts=True`
+        when: { uses: verl }
+      - text: raise vLLM's `max_model_len`, or shorten the prompts
+        when: { not: { uses: verl } }
+    example:
+      - "@/verl/utils/torch_functional.py postprocess_data raise NotImplementedError("
+      - "NotImplementedError: sequence_length=700 is larger than max_length=512"
+
+  - id: post-training/expandable-segments
+    keyword: Expandable segments are not compatible
+    fix: "remove `expandable_segments:True` from `PYTORCH_CUDA_ALLOC_CONF`: vLLM's sleep mode cannot work with it"
+    example: "AssertionError: Expandable segments are not compatible with memory pool."
+
+  - id: post-training/uneven-chunks
+    keyword: only support equal chunk
+    fix: make the training and validation batch sizes, times `rollout.n`, a multiple of the number of GPUs
+    example: "AssertionError: only support equal chunk. Got size of DataProto 6 and chunk 4."
+
+  - id: post-training/ray-socket-path
+    keyword: [AF_UNIX path length cannot exceed, AF_UNIX path too long]
+    fix: point `RAY_TMPDIR` and `TMPDIR` at a short path, such as /tmp/me
+    example: "OSError: AF_UNIX path length cannot exceed 107 bytes"

@@ -1,0 +1,391 @@
+cures:
+  - id: python/cell-not-run
+    keyword: NameError
+    when:
+      message: name '(?<name>\w{1,80})' is not defined
+      stack: (?:ipython-input|ipykernel_|In ?\[)[^\n]{0,300}$
+    fix: "run the earlier cell that defines or imports `{name}`: a restarted notebook has lost it"
+    example:
+      - <ipython-input-2-ab> <module> trainer.train()
+      - "NameError: name 'trainer' is not defined"
+
+  - id: python/python-two
+    keyword: NameError
+    when: { message: name '(?<name>xrange|unicode|raw_input|basestring|long|reload|unichr)' is not defined }
+    fix: "`{name}` is Python 2's: use its successor (`range`, `str`, `input`, `int`, `importlib.reload`), or run the code with Python 2.7"
+    example: "NameError: name 'xrange' is not defined"
+
+  - id: python/name-undefined
+    keyword: NameError
+    broad: true
+    when: { message: "name '(?<name>\\w{1,80})' is not defined" }
+    fix:
+      - text: define or import `{name}` before {place}, or correct its spelling
+        when: { not: { stack: "-packages/[^\\n]{0,300}$" } }
+      - text: "that package imports `{name}` only if an optional package loads: install or upgrade what provides it, or upgrade the package"
+        when: { stack: "-packages/[^\\n]{0,300}$" }
+    example:
+      - /work/train.py main print(epoch)
+      - "NameError: name 'epoch' is not defined"
+
+  - id: python/never-assigned
+    keyword: UnboundLocalError
+    broad: true
+    when: { message: "variable '(?<name>\\w{1,80})'" }
+    fix:
+      - text: "the loop that sets `{name}` never ran: check that the loader has at least one batch (dataset path, batch size, `drop_last`)"
+        when: { message: "'(?:i|\\w{0,12}(?:idx|step|loss|batch|epoch)\\w{0,8})'" }
+      - "no branch before {place} assigned `{name}`: give the setting that they test a value that one of them handles, or add the missing case"
+    example:
+      - /work/net.py build return head
+      - "UnboundLocalError: local variable 'head' referenced before assignment"
+
+  - id: python/argument-undeclared
+    keyword: "'Namespace' object has no attribute"
+    when: { message: "has no attribute '(?<name>\\w{1,80})'" }
+    fix: declare it with `parser.add_argument("--{name}")` or add it to the config, or correct the name `{name}` where it is read
+    example: "AttributeError: 'Namespace' object has no attribute 'seed'"
+
+  - id: python/arguments-required
+    keyword: the following arguments are required
+    when: { message: "required: (?<names>[^\\n]{1,200})" }
+    fix: pass {names}; in a shell script, a space after a trailing backslash cuts the command short
+    example: "train.py: error: the following arguments are required: --data"
+
+  - id: python/arguments-unknown
+    keyword: unrecognized arguments
+    when: { message: "unrecognized arguments: (?<names>[^\\n]{1,120})", not: { message: local.rank } }
+    fix:
+      - text: in a notebook, call `parse_args([])` or `parse_known_args()`
+        when: { message: kernel-|ipykernel }
+      - text: "remove or correct `{names}`: `--help` lists what this version of the script takes, and a value with spaces needs quotes"
+        when: { not: { message: kernel-|ipykernel } }
+    example: "train.py: error: unrecognized arguments: --fp8"
+
+  - id: python/setting-is-none
+    keyword: NoneType
+    broad: true
+    when:
+      source: \b(?:args|opts?|cfg|config|conf|hparams|FLAGS)\.[a-z]
+      message: not supported between|unsupported operand|not NoneType|not 'NoneType'
+    fix: "give {named} a value: it is None, as an option that was not passed is"
+    example:
+      - "/work/train.py main if epoch >= args.save_from:"
+      - "TypeError: '>=' not supported between instances of 'int' and 'NoneType'"
+
+  - id: python/path-is-none
+    keyword: ["os.PathLike object, not NoneType", "os.PathLike or integer, not NoneType"]
+    broad: true
+    fix: "a path is None at {place}: pass the option, or set the environment variable, that it comes from"
+    example:
+      - /work/train.py main p = os.path.join(root, name)
+      - "TypeError: expected str, bytes or os.PathLike object, not NoneType"
+
+  - id: python/image-is-none
+    keyword: "'NoneType' object"
+    broad: true
+    when: { source: "\\b(?:img|image|im|mask|frame)\\w{0,8}(?:\\.(?:shape|astype|copy)|\\[)" }
+    fix: "`cv2.imread` gives None for a file that is missing or unreadable: print the path before {place}, and correct it or remove that image"
+    example:
+      - /work/data.py __getitem__ h, w = img.shape[:2]
+      - "AttributeError: 'NoneType' object has no attribute 'shape'"
+
+  - id: python/value-is-none
+    keyword: "'NoneType' object has no attribute"
+    broad: true
+    when: { message: "'NoneType' object has no attribute '(?<name>\\w{1,60})'" }
+    fix: "what `.{name}` is taken from at {place} is None: set the option or load the part that should provide it, or skip that step when it is None"
+    example:
+      - /work/train.py main writer.add_scalar(tag, v)
+      - "AttributeError: 'NoneType' object has no attribute 'add_scalar'"
+
+  - id: python/variable-unset
+    keyword: KeyError
+    when:
+      message: "KeyError: '(?<name>[A-Z][A-Z\\d_]{2,60})'"
+      stack: os\.py:__getitem__|environ\[
+      not:
+        message: RANK|WORLD_SIZE|MASTER_
+    fix:
+      - text: set the environment variable `{name}` in the job
+        when: { not: { message: SLURM_ } }
+      - text: "this code expects Slurm (`{name}`): start it with `srun`, or choose its other launcher"
+        when: { message: SLURM_ }
+    example:
+      - /work/train.py main root = os.environ["DATA_ROOT"]
+      - "KeyError: 'DATA_ROOT'"
+
+  - id: python/key-missing
+    keyword: KeyError
+    broad: true
+    when: { message: "^KeyError: (?<key>['\"][^\\n]{1,80}['\"]|\\d{1,12})(?:\\n|$)" }
+    fix:
+      - text: add {key} to the config, or use a config written for this version of the code
+        when: { source: (?i)cfg|conf|opt|args|params|setting }
+      - text: "the data has no {key}: add that field, column or class to it, or change the setting that asks for it"
+        when: { not: { source: (?i)cfg|conf|opt|args|params|setting } }
+      - print the keys that are there at {place}, or read it with `.get({key})` if it is optional
+    example:
+      - /work/train.py main y = batch["mask"]
+      - "KeyError: 'mask'"
+
+  - id: python/attribute-missing
+    keyword: object has no attribute
+    causes: code.exception
+    broad: true
+    when:
+      message: "'(?<type>[A-Z]\\w{1,60})' object has no attribute '(?<name>\\w{1,60})'"
+      not:
+        message: "'NoneType'"
+    fix: "`{type}` has no `{name}` at {place}: define it in that class on every path and rank, or use the class or config that this code was written for"
+    example:
+      - /work/train.py main self.ema.update()
+      - "AttributeError: 'Solver' object has no attribute 'ema'"
+
+  - id: python/other-container
+    keyword:
+      - "'tuple' object has no attribute"
+      - "'list' object has no attribute"
+      - "'dict' object has no attribute"
+      - "'str' object has no attribute"
+      - must be Tensor, not
+    broad: true
+    when: { message: "'(?<type>tuple|list|dict|str)' object has no|must be Tensor, not \\w" }
+    fix:
+      - text: "Python 3's strings are decoded already: remove `.decode()`; in Keras, install `h5py<3`"
+        when: { message: "'decode'" }
+      - text: "use `.items()` and `in`: `iteritems` and `has_key` are Python 2's"
+        when: { message: "'iteritems'|'has_key'" }
+      - text: "the model's output is unpacked as a tuple, which gives its keys: pass `return_dict=False`, or read `.logits`"
+        when: { message: not str|'str' object has no attribute '(?:size|shape|dim|view|mean)' }
+      - text: "the value at {place} is a {type}: take the element that you need from it, as from a model with several outputs"
+        when: { not: { message: "'decode'|'iteritems'|'has_key'|'str'" } }
+    example:
+      - /work/train.py main n = out.size(0)
+      - "AttributeError: 'tuple' object has no attribute 'size'"
+
+  - id: python/argument-missing
+    keyword: required positional argument
+    broad: true
+    when:
+      message: "(?<function>[\\w.]{1,80})\\(\\) missing \\d{1,2} required positional arguments?: (?<names>[^\\n]{1,120})"
+    fix: pass {names} to `{function}` at {place}, or use the version of it that the caller was written for
+    example:
+      - /work/train.py main loss = criterion(out)
+      - "TypeError: forward() missing 1 required positional argument: 'target'"
+
+  - id: python/argument-unknown
+    keyword: unexpected keyword argument
+    causes: [code.exception, config.invalid]
+    broad: true
+    when: { message: "keyword argument '(?<name>\\w{1,60})'" }
+    fix: remove `{name}` from the call or config, or add it to the function that gets it
+    example:
+      - /work/train.py main net = Net(depth=3)
+      - "TypeError: Net.__init__() got an unexpected keyword argument 'depth'"
+
+  - id: python/unpacking
+    keyword: values to unpack
+    broad: true
+    when: { message: "expected (?<wanted>\\d{1,3})" }
+    fix:
+      - text: "make that line of the list hold {wanted} fields: check its separator, and remove blank lines and separators inside names"
+        when: { source: split\( }
+      - text: "the input has another number of axes than {wanted}: check for grey images, or a missing or extra batch axis"
+        when: { source: \.shape|\.size\( }
+      - text: "Gymnasium's `step` returns 5 values and `reset` 2, where gym before 0.26 returned 4 and 1: unpack accordingly, or install the gym that the code was written for"
+        when: { source: "env\\w{0,4}\\.(?:step|reset)\\(" }
+      - text: "OpenCV 4's `findContours` returns two values: unpack `contours, hierarchy`"
+        when: { source: findContours }
+      - text: unpack as many values as the call at {place} returns, or use the version of it that returns {wanted}
+        when: { not: { source: "split\\(|\\.shape|\\.size\\(|env\\w{0,4}\\.(?:step|reset)\\(|findContours" } }
+    example:
+      - /work/data.py read path, label = line.split()
+      - "ValueError: too many values to unpack (expected 2)"
+
+  - id: python/division-by-zero
+    keyword: ZeroDivisionError
+    broad: true
+    fix:
+      - "a count is 0 at {place}: most often a dataset or loader is empty, so check its path and that it has more samples than {batchSize}"
+      - text: if an interval is worked out from the number of steps, keep it at 1 or more
+        when: { message: modulo }
+    example:
+      - /work/train.py main mean = total / len(loader)
+      - "ZeroDivisionError: division by zero"
+
+  - id: python/loader-exhausted
+    keyword: StopIteration
+    broad: true
+    when: { source: next\(, not: { stack: parameters\(\) } }
+    fix: "the loader gave no batch: check the dataset's path, and that it has more samples than {batchSize}; to cycle, make a new iterator when it ends"
+    example:
+      - /work/train.py main batch = next(batches)
+      - StopIteration
+
+  - id: python/index-beyond-list
+    keyword: list index out of range
+    broad: true
+    fix:
+      - text: pass the argument that the script reads from `sys.argv`
+        when: { source: argv }
+      - text: "a line or name has fewer fields than {place} expects: check the separator, and remove blank lines"
+        when: { source: split\( }
+      - text: "the list at {place} is empty or too short: check the path, pattern or setting that fills it"
+        when: { not: { source: argv|split\( } }
+    example:
+      - /work/data.py load first = files[0]
+      - "IndexError: list index out of range"
+
+  - id: python/no-number
+    keyword: [invalid literal for int(), could not convert string to float]
+    broad: true
+    when: { message: "(?:base 10|to float): (?<text>[^\\n]{1,80})" }
+    fix: "{text} is no number: correct or skip that field, header line or file name, and check the separator that {place} expects"
+    example:
+      - /work/data.py load n = int(field)
+      - "ValueError: invalid literal for int() with base 10: 'label'"
+
+  - id: python/bytes-and-text
+    keyword:
+      - a bytes-like object is required, not 'str'
+      - write() argument must be str, not bytes
+      - can't concat str to bytes
+    broad: true
+    fix: 'Python 3 keeps bytes and text apart: `.decode()` the bytes, or open the file in the right mode (`"rb"` and `"wb"` for pickles)'
+    example: "TypeError: a bytes-like object is required, not 'str'"
+
+  - id: python/not-serializable
+    keyword: is not JSON serializable
+    broad: true
+    when: { message: "type '?(?<type>\\w{1,40})" }
+    fix: "convert the {type} to a plain value before it is saved or logged: `float()`, `.item()`, `.tolist()` or `str()`"
+    example: "TypeError: Object of type float32 is not JSON serializable"
+
+  - id: python/page-as-code
+    keyword: SyntaxError
+    when: { stack: <!DOCTYPE|<html }
+    fix: "that file is a saved web page: download the raw file again"
+    example:
+      - /work/model.py <module> <!DOCTYPE html>
+      - "SyntaxError: invalid syntax"
+
+  - id: python/async-keyword
+    keyword: SyntaxError
+    when: { source: async ?= }
+    fix: write `non_blocking=True` in place of `async=True`, a keyword since Python 3.7
+    example:
+      - /work/train.py <module> y = y.cuda(async=True)
+      - "SyntaxError: invalid syntax"
+
+  - id: python/syntax
+    keyword: [SyntaxError, IndentationError, TabError]
+    causes: code.exception
+    broad: true
+    fix: correct the syntax at {place}; if you did not edit that file, restore it, and use the Python version that the project names
+    example:
+      - "/work/train.py <module> return x:"
+      - "SyntaxError: invalid syntax"
+
+  - id: python/mutable-default
+    keyword: mutable default
+    when: { message: mutable default <class }
+    fix: "Python 3.11 refuses this dataclass: use Python 3.10, upgrade the package that defines it, or write `field(default_factory=...)`"
+    example: "ValueError: mutable default <class 'CommonConfig'> for field common is not allowed: use default_factory"
+
+  - id: python/exists-already
+    keyword: [FileExistsError, already exists]
+    broad: true
+    fix: choose a new output folder or run name, move the old one away, or turn on the option that resumes or overwrites; in code, pass `exist_ok=True`
+    example: "FileExistsError: [Errno 17] File exists: 'runs/a'"
+
+  - id: python/path-missing
+    keyword: [No such file or directory, cannot find the path, cannot find the file]
+    causes: data.missing-file
+    when:
+      message: "(?:No such file or directory|specified): '(?<path>[^'\\n]{1,240})'(?! ->)"
+      not:
+        zone: save
+    fix:
+      - text: download or train the weights `{path}`, or correct the path to them; for a first run, turn resuming off
+        when: { message: \.(?:pth?|ckpt|safetensors|bin|pdparams|tar|h5|weights)' }
+      - text: run the project's preprocessing step that makes `{path}`, or correct the path to it
+        when: { message: "\\.(?:pkl|pickle|np[yz]|lmdb|cache|idx|hdf5)'" }
+      - text: correct the path `{path}` in the config or command, or download or create what should be there
+        when:
+          not:
+            message: \.(?:pth?|ckpt|safetensors|bin|pdparams|tar|h5|weights|pkl|pickle|np[yz]|lmdb|cache|idx|hdf5)'
+      - text: "it is relative to the working directory: start from the project's root, or give an absolute path"
+        when: { not: { message: ": '(?:/|[A-Za-z]:|~)" } }
+      - text: "Python does not expand `~`: write the whole path"
+        when: { message: ": '~" }
+      - text: "`ls -ld {path:sh}` where the job ran shows whether it is mounted there"
+        when: { message: ": '/" }
+    example: "FileNotFoundError: [Errno 2] No such file or directory: 'data/train.txt'"
+
+  - id: python/path-refused
+    keyword: [exist, not found, not a directory, not a valid, Cannot find, Could not find]
+    broad: true
+    when:
+      message: (?i)(?:path|dir\w{0,7}|folder|root|file)\b[^\n]{0,160}(?:n't exist|not exist|not found)|(?:not|n't) find[^\n]{0,60}(?:path|dir|folder|file)
+      not:
+        message: No such file
+    fix: correct that path in the command or config, or create or download what it should hold; a relative path starts at the working directory
+    example:
+      - /work/train.py main raise ValueError(text)
+      - "ValueError: Images root doesn't exist."
+
+  - id: python/not-divisible
+    keyword: [AssertionError, ValueError]
+    broad: true
+    when: { source: "^assert \\(?(?<whole>[\\w.()[\\]-]{1,60}) ?% ?(?<part>[\\w.()[\\]-]{1,60}) ?== ?0" }
+    fix: make `{whole}` a multiple of `{part}`
+    example:
+      - /work/train.py main assert steps % world_size == 0
+      - AssertionError
+
+  - id: python/not-a-multiple
+    keyword: [multiple of, divisible by]
+    broad: true
+    when:
+      message: "(?:Error|Exception): (?<demand>[^\\n]{0,100}(?:must|should|needs to) be (?:a |an integer )?(?:multiple of|(?:evenly )?divisible by)[^\\n]{1,60})"
+    fix: "change one of the two, or pad the input, so that this holds: {demand}"
+    example: "AssertionError: Width must be a multiple of the patch size"
+
+  - id: python/counts-differ
+    keyword: AssertionError
+    broad: true
+    when: { source: "^assert len\\( ?(?<first>[\\w.]{1,60}) ?\\) ?== ?len\\( ?(?<second>[\\w.]{1,60}) ?\\)" }
+    fix: "give `{first}` and `{second}` the same number of entries: look for missing or stray files in their folders, or unequal lists in the config"
+    example:
+      - /work/data.py load assert len(images) == len(masks)
+      - AssertionError
+
+  - id: python/asserted-path
+    keyword: AssertionError
+    broad: true
+    when: { source: "^assert (?:os\\.path|osp)\\.(?:exists|isdir|isfile)\\((?<path>[^\\n]{1,80}?)\\)(?:,|$)" }
+    fix: "the path in `{path}` does not exist: correct it in the command or config"
+    example:
+      - /work/data.py load assert os.path.isdir(root)
+      - AssertionError
+
+  - id: python/bare-assertion
+    keyword: AssertionError
+    broad: true
+    when: { message: ^AssertionError:? ?(?:\n|$) }
+    fix:
+      text: change the setting or data so that `{check}` holds, at {place}
+      when: { source: "^assert (?<check>[^\\n]{4,140})$", not: { source: \.\.\.$ } }
+    example:
+      - /work/net.py forward assert width == 224
+      - AssertionError
+
+  - id: python/setting-refused
+    causes: config.invalid
+    broad: true
+    when: { message: "^[\\w.]{0,80}(?:Error|Exception)" }
+    fix: change {named} so that the check in the message passes
+    example:
+      - "@/lib/config.py validate_args raise ValueError(text)"
+      - "ValueError: warmup_steps must not exceed max_steps"

@@ -1,0 +1,148 @@
+cures:
+  - id: sharding/zero3-device-map
+    keyword: Zero-3 is not compatible with
+    fix: remove `device_map` and `low_cpu_mem_usage` from `from_pretrained`, since ZeRO-3 places the weights itself; or use ZeRO-2
+    example: "ValueError: DeepSpeed Zero-3 is not compatible with `low_cpu_mem_usage=True` or with passing a `device_map`."
+
+  - id: sharding/config-given-twice
+    keyword: we were given deepspeed configs in the deepspeed arguments
+    fix: "give DeepSpeed its config once: drop `--deepspeed_config`, or the `config` (`config_params`) argument of `deepspeed.initialize`"
+    example: "AssertionError: Not sure how to proceed, we were given deepspeed configs in the deepspeed arguments and deepspeed.initialize() function call"
+
+  - id: sharding/parameter-not-gathered
+    keyword: [NOT_AVAILABLE, still have inflight params, INFLIGHT]
+    fix:
+      - "ZeRO-3 needs every rank to run the same modules in the same order: use ZeRO-2, or mark branching blocks (experts, a vision tower) with `set_z3_leaf_modules`"
+      - read a weight outside its module's forward only under `deepspeed.zero.GatheredParameters`
+    example: "AssertionError: {'id': 85, 'status': 'NOT_AVAILABLE', 'numel': 0}"
+
+  - id: sharding/weight-is-a-shard
+    keyword: "'weight' must be 2-D"
+    fix: "the weights are still shards: call the wrapped model (the DeepSpeed engine or FSDP module), not the inner one, and prepare reference models too; or use ZeRO-2"
+    example: "RuntimeError: 'weight' must be 2-D"
+
+  - id: sharding/empty-shards-saved
+    keyword: size mismatch for
+    when: { message: "torch\\.Size\\(\\[0\\]\\)" }
+    fix:
+      - text: "ZeRO-3 left these weights as empty shards: save with `stage3_gather_16bit_weights_on_model_save`, or merge with zero_to_fp32.py"
+        when: { message: "with shape torch\\.Size\\(\\[0\\]\\)" }
+      - text: "under ZeRO-3 the model's weights are empty shards: load inside `deepspeed.zero.GatheredParameters` or before it is partitioned, or use ZeRO-2"
+        when: { message: "model is torch\\.Size\\(\\[0\\]\\)" }
+    example: |-
+      RuntimeError: Error(s) in loading state_dict for Net:
+      \tsize mismatch for w: copying a param with shape torch.Size([0]) from checkpoint, the shape in current model is torch.Size([4, 4]).
+
+  - id: sharding/no-sync
+    keyword: no_sync context manager is incompatible
+    fix: upgrade transformers and accelerate, or run `pip install deepspeed==0.15.4`
+    example: "AssertionError: no_sync context manager is incompatible with gradient partitioning logic of ZeRO stage 2"
+
+  - id: sharding/own-optimizer-with-offload
+    keyword: ZeRO-Offload with a client provided optimizer
+    fix: 'use `DeepSpeedCPUAdam`, or set `"zero_force_ds_cpu_optimizer": false` in the DeepSpeed config'
+    example: "deepspeed.runtime.zero.utils.ZeRORuntimeException: You are using ZeRO-Offload with a client provided optimizer"
+
+  - id: sharding/world-size-changed
+    keyword: [DP world size of, automatic adjustment of ZeRO's optimizer state]
+    fix: resume on as many GPUs as saved it, or convert it with ds_to_universal.py, or {weightsOnly}
+    example: "deepspeed.runtime.zero.utils.ZeRORuntimeException: The checkpoint being loaded used a DP world size of 8 but the current world size is 4."
+
+  - id: sharding/cpu-adam-unbuilt
+    keyword:
+      - ds_opt_adam
+      - building extension 'cpu_adam'
+      - building extension 'fused_adam'
+      - cpu_adam.so
+      - fused_adam.so
+      - CUDAMismatchException
+    fix:
+      - "DeepSpeed compiles its optimizer: install ninja, g++ and the CUDA toolkit of `torch.version.cuda`, set `CUDA_HOME`, and delete ~/.cache/torch_extensions"
+      - text: for a difference in the minor version only, set `DS_SKIP_CUDA_CHECK=1`
+        when: { message: CUDAMismatch }
+      - 'or avoid the build: turn `offload_optimizer` off, and set `"torch_adam": true` in the optimizer''s params'
+    example: "RuntimeError: Error building extension 'cpu_adam'"
+
+  - id: sharding/uniform-requires-grad
+    keyword: [uniform `requires_grad`, uniform requires_grad]
+    fix: "set `use_orig_params=True` (`fsdp_use_orig_params: true`), or wrap the trained layers apart from the frozen ones with PEFT's `fsdp_auto_wrap_policy`"
+    example: "ValueError: `FlatParameter` requires uniform `requires_grad`"
+
+  - id: sharding/uniform-dtype
+    keyword: [flatten tensors with uniform dtype, uniform original parameter dtype, Cannot flatten integer dtype]
+    fix: cast the whole model, adapters included, to one dtype before FSDP wraps it; for 4-bit weights, set `bnb_4bit_quant_storage` to that dtype
+    example: "ValueError: Must flatten tensors with uniform dtype but got torch.bfloat16 and torch.float32"
+
+  - id: sharding/layer-class
+    keyword: Could not find the transformer layer class
+    fix: set `fsdp_transformer_layer_cls_to_wrap` to this model's own block class, which `print(model)` shows
+    example: "ValueError: Could not find the transformer layer class LlamaDecoderLayer in the model."
+
+  - id: sharding/optimizer-before-wrapping
+    keyword: does not seem to reference any FSDP parameters
+    fix: "create the optimizer after FSDP has wrapped the model: use `self.trainer.model.parameters()` in `configure_optimizers`, or pass `use_orig_params=True`"
+    example: "ValueError: The optimizer does not seem to reference any FSDP parameters."
+
+  - id: sharding/mixed-dtensor
+    keyword: mixed torch.Tensor and DTensor
+    fix:
+      - "a plain tensor met a sharded one: call the module that `fully_shard` wrapped rather than its parts, and create all parameters before sharding"
+      - convert the operand with `distribute_tensor` or `.full_tensor()`; in an optimizer or in clipping, pass `foreach=False`
+    example: "RuntimeError: aten.mul.Tensor: got mixed torch.Tensor and DTensor, need to convert all torch.Tensor to DTensor before calling distributed operators!"
+
+  - id: sharding/dtensor-lacks-operator
+    keyword: [does not have a sharding strategy, found no DeviceMesh from dtensor args]
+    fix:
+      - text: "DTensor parameters cannot be broadcast: turn `sync_module_states` off, and use `fully_shard` rather than DDP or FSDP 1 around them"
+        when: { message: broadcast }
+      - "DTensor lacks this operator: run it on `.to_local()` or `.full_tensor()`, or upgrade PyTorch"
+    example: "NotImplementedError: Operator aten.unfold.default does not have a sharding strategy registered."
+
+  - id: sharding/saved-in-other-layout
+    keyword: Size mismatch between saved
+    fix: "load with the layout that saved it: the same model, wrapping and `state_dict_type`; take the state from `get_state_dict`, not from FSDP's flat shards"
+    example: "ValueError: Size mismatch between saved torch.Size([64, 8]) and current: torch.Size([128]) for model.w"
+
+  - id: sharding/recomputed-differently
+    keyword:
+      - Recomputed values for the following tensors
+      - different number of tensors was saved during the original forward
+    fix:
+      - pass `use_reentrant=True` to gradient checkpointing (`gradient_checkpointing_kwargs`), as ZeRO-3 needs, or turn checkpointing off
+      - "otherwise make the forward repeatable: set `use_cache=False`, and keep autocast the same in both passes"
+    example: "torch.utils.checkpoint.CheckpointError: torch.utils.checkpoint: Recomputed values for the following tensors have different metadata"
+
+  - id: sharding/megatron-connections
+    keyword: CUDA_DEVICE_MAX_CONNECTIONS
+    when: { uses: megatron }
+    fix:
+      - text: set `CUDA_DEVICE_MAX_CONNECTIONS=1` in the job's environment
+        when: { not: { message: FSDP } }
+      - text: unset `CUDA_DEVICE_MAX_CONNECTIONS`, or set it above 1, for FSDP
+        when: { message: FSDP }
+    example:
+      - "@/megatron/training/arguments.py validate_args raise RuntimeError("
+      - "RuntimeError: Using sequence parallelism requires setting the environment variable CUDA_DEVICE_MAX_CONNECTIONS to 1"
+
+  - id: sharding/megatron-fusion
+    keyword: [gradient_accumulation_fusion, fused_weight_gradient_mlp_cuda]
+    fix: pass `--no-gradient-accumulation-fusion`, or build apex with `--cpp_ext --cuda_ext`
+    example: "RuntimeError: ColumnParallelLinear was called with gradient_accumulation_fusion set to True but the custom CUDA extension is not found."
+
+  - id: sharding/megatron-sizes
+    keyword: is not divisible by
+    when: { uses: megatron }
+    fix: "choose parallel sizes that divide: the GPUs by tensor × pipeline × context, the heads by tensor, the layers by pipeline, and `--global-batch-size` by `--micro-batch-size` × data-parallel"
+    example:
+      - "@/megatron/core/utils.py ensure_divisibility assert a % b == 0"
+      - "AssertionError: 12 is not divisible by 8"
+
+  - id: sharding/megatron-schedule
+    keyword: "OptimizerParamScheduler: class input value"
+    fix: pass `--override-opt-param-scheduler` to use the new schedule, or `--use-checkpoint-opt-param-scheduler` to keep the saved one
+    example: "AssertionError: OptimizerParamScheduler: class input value 100 and checkpointvalue 200 for total number of iterations do not match"
+
+  - id: sharding/no-attention-backend
+    keyword: No dot product attention
+    fix: run with `NVTE_DEBUG=1 NVTE_DEBUG_LEVEL=2` to see each backend's objection; install a flash-attn that Transformer Engine supports, or pass `--attention-backend auto`
+    example: "ValueError: No dot product attention backend is available for the provided inputs."

@@ -1,0 +1,295 @@
+cures:
+  - id: tensors/view-needs-contiguous
+    keyword: view size is not compatible
+    fix: replace `.view(...)` with `.reshape(...)` at {place}, or call `.contiguous()` first
+    example:
+      - /work/net.py forward x = x.view(-1)
+      - "RuntimeError: view size is not compatible with input tensor's size and stride"
+
+  - id: tensors/zero-dim-index
+    keyword: invalid index of a 0-dim tensor
+    fix: write `.item()` in place of `.data[0]` or `[0]` at {place}
+    example:
+      - /work/train.py train total += loss.data[0]
+      - "IndexError: invalid index of a 0-dim tensor."
+
+  - id: tensors/loss-is-no-scalar
+    keyword: implicitly created only for scalar outputs
+    fix: "reduce the loss first: `loss.mean().backward()`; DataParallel returns one value for each GPU"
+    example: "RuntimeError: grad can be implicitly created only for scalar outputs"
+
+  - id: tensors/many-values-as-one
+    keyword:
+      - only one element tensors can be converted
+      - cannot be converted to Scalar
+      - Boolean value of Tensor with more than one
+      - truth value of an array with more
+    fix:
+      - "the code at {place} expects one value and got several: reduce it (`.mean()`, `.any()`), or use `torch.stack` for a list of tensors"
+      - text: if it was written for a batch size of 1 on one GPU, run it so
+        when: { not: { message: Boolean|truth } }
+      - text: "create the loss before calling it: `nn.CrossEntropyLoss()(output, target)`"
+        when: { stack: _reduction\.py }
+    example:
+      - /work/net.py forward n = t.item()
+      - "ValueError: only one element tensors can be converted to Python scalars"
+
+  - id: tensors/numpy-of-graph
+    keyword: [numpy() on Tensor that requires grad, numpy() on Variable that requires grad]
+    fix: write `tensor.detach().cpu().numpy()`
+    example: "RuntimeError: Can't call numpy() on Tensor that requires grad."
+
+  - id: tensors/numpy-lacks-bfloat16
+    keyword: unsupported ScalarType BFloat16
+    fix: call `.float()` before `.numpy()`
+    example: "TypeError: Got unsupported ScalarType BFloat16"
+
+  - id: tensors/negative-stride
+    keyword: [numpy array is negative, numpy array are negative]
+    fix: "copy the flipped array first: `np.ascontiguousarray(array)` or `array.copy()`"
+    example: "ValueError: At least one stride in the given numpy array is negative"
+
+  - id: tensors/leaf-changed
+    keyword: leaf Variable that requires grad
+    fix: change the parameter under `with torch.no_grad():`, or out of place, at {place}
+    example:
+      - /work/net.py init b[:, 4] += 1
+      - "RuntimeError: a view of a leaf Variable that requires grad is being used in an in-place operation."
+
+  - id: tensors/view-changed
+    keyword: is a view and is being modified inplace
+    fix: "`.clone()` that tensor first, or write the operation out of place (`x = x * y`, `inplace=False`)"
+    example: "RuntimeError: Output 0 of SplitBackward0 is a view and is being modified inplace."
+
+  - id: tensors/gradient-count
+    keyword: returned an incorrect number of gradients
+    when:
+      message: function (?<name>\w{1,80}) returned an incorrect number of gradients \(expected (?<wanted>\d{1,3})
+    fix: make `backward` of {name} return {wanted} values, one for each input of `forward`, with None for those that need no gradient
+    example: "RuntimeError: function ScaleBackward returned an incorrect number of gradients (expected 2, got 1)"
+
+  - id: tensors/no-backward
+    keyword: [NotImplementedError, You must implement either the backward]
+    when: { source: \.backward\(|_forward_cls\.backward }
+    fix: "a custom autograd function in the model has no `backward`: implement it, or use the version of that extension that the project names"
+    example:
+      - /work/train.py main loss.backward()
+      - NotImplementedError
+
+  - id: tensors/legacy-function
+    keyword: Legacy autograd function with non-static forward
+    fix: make `forward` and `backward` static methods and call `Function.apply(...)`; if it needs no gradient, call its `.forward(...)` directly
+    example: "RuntimeError: Legacy autograd function with non-static forward method is deprecated."
+
+  - id: tensors/inference-tensor
+    keyword: [Inference tensors cannot be saved for backward, update to inference tensor outside]
+    fix: "that tensor was made under `inference_mode`, as in validation: `.clone()` it, or use `torch.no_grad()` (Lightning: `inference_mode=False`)"
+    example: "RuntimeError: Inference tensors cannot be saved for backward."
+
+  - id: tensors/rnn-in-eval
+    keyword: RNN backward can only be called in training mode
+    fix: call `model.train()` before the forward pass; validation left it in eval mode
+    example: "RuntimeError: cudnn RNN backward can only be called in training mode"
+
+  - id: tensors/lengths-on-gpu
+    keyword: "'lengths' argument should be a 1D CPU"
+    fix: pass `lengths.cpu()` to `pack_padded_sequence`
+    example: "RuntimeError: 'lengths' argument should be a 1D CPU int64 tensor, but got 1D cuda:0 Long tensor"
+
+  - id: tensors/mask-arithmetic
+    keyword:
+      - operator, with a bool tensor
+      - operator, with two bool tensors
+      - only supports boolean masks
+      - expected mask dtype to be Bool
+    fix: make masks boolean with `.bool()`, and write `~mask` in place of `1 - mask`
+    example: "RuntimeError: Subtraction, the `-` operator, with a bool tensor is not supported."
+
+  - id: tensors/fill-overflows-half
+    keyword: [cannot be converted to type at::Half, cannot be converted to type c10::Half]
+    fix: fill with `torch.finfo(x.dtype).min` in place of a constant such as -1e9, or {useBf16}
+    example: "RuntimeError: value cannot be converted to type at::Half without overflow"
+
+  - id: tensors/bce-under-autocast
+    keyword: unsafe to autocast
+    fix: use `BCEWithLogitsLoss` on the raw logits, or compute this loss in float32 outside autocast
+    example: "RuntimeError: torch.nn.functional.binary_cross_entropy and torch.nn.BCELoss are unsafe to autocast."
+
+  - id: tensors/half-on-cpu
+    keyword: not implemented for 'Half'
+    when: { message: _cpu|addmm_impl|LayerNormKernelImpl }
+    fix: "half precision ran on the CPU: if there should be a GPU, install PyTorch's CUDA build and move the model there; else use float32 (fp16 off)"
+    example: 'RuntimeError: "addmm_impl_cpu_" not implemented for ''Half'''
+
+  - id: tensors/operator-lacks-half
+    keyword: [not implemented for 'BFloat16', not implemented for 'Half']
+    fix: run that operation in float32 (`.float()` on its input, outside autocast), or upgrade PyTorch, which gains such kernels
+    example: 'RuntimeError: "triu_tril_cuda_template" not implemented for ''BFloat16'''
+
+  - id: tensors/double-input
+    keyword: Double
+    causes: model.dtype-mismatch
+    when: { message: "(?i)(?:same dtype|expected|should be the same)[^\\n]{0,100}", not: { message: Long } }
+    fix: "NumPy made that data float64: convert it with `.float()` or `astype(np.float32)` in the dataset"
+    example: "RuntimeError: mat1 and mat2 must have the same dtype, but got Double and Float"
+
+  - id: tensors/mixed-precision
+    keyword: [Half, BFloat16]
+    causes: model.dtype-mismatch
+    when: { message: "(?i)float\\b|FloatTensor|Half[^\\n]{1,40}BFloat16|BFloat16[^\\n]{1,40}Half" }
+    fix:
+      - load all parts of the model in one dtype, the one that the run's mixed precision uses, and run the forward pass under `torch.autocast`
+      - "or cast the input at {place} to the weights' dtype: `x.to(weight.dtype)`"
+    example: "RuntimeError: mat1 and mat2 must have the same dtype, but got Float and BFloat16"
+
+  - id: tensors/indices-not-long
+    keyword:
+      - tensors used as indices must be
+      - "to have one of the following scalar types: Long"
+      - expected scalar type Long
+      - Expected dtype int64 for index
+      - only applicable to index tensor
+    fix: cast the labels or indices to int64 with `.long()` at {place}
+    example:
+      - /work/train.py train loss = criterion(out, y)
+      - "RuntimeError: expected scalar type Long but found Float"
+
+  - id: tensors/target-not-float
+    keyword: [Found dtype Long but expected Float, can't be cast to the desired output type Long]
+    when: { zone: [loss, backward] }
+    fix: "cast the targets with `.float()`: binary and regression losses take floats"
+    example:
+      - /work/train.py bce_loss loss = f(out, y)
+      - "RuntimeError: result type Float can't be cast to the desired output type Long"
+
+  - id: tensors/float-as-size
+    keyword:
+      - "'float' object cannot be interpreted as an integer"
+      - slice indices must be integers
+      - must be tuple of ints, but found element of type float
+      - integer argument expected, got float
+      - "'numpy.float64' object cannot be interpreted"
+    fix: "make that number an integer at {place}: divide with `//`, or wrap it in `int()`"
+    example:
+      - "/work/net.py forward for i in range(n / 2):"
+      - "TypeError: 'float' object cannot be interpreted as an integer"
+
+  - id: tensors/one-hot-target
+    keyword: multi-target not supported
+    fix: "give the loss class indices: `target.squeeze(1)` for a column, `target.argmax(1)` for one-hot labels"
+    example: "RuntimeError: 0D or 1D target tensor expected, multi-target not supported"
+
+  - id: tensors/input-too-small
+    keyword:
+      - Kernel size can't be greater than actual input size
+      - Output size is too small
+      - Padding size should be less than
+      - Negative dimension size caused by
+    fix: "the input is too small for the model's downsampling: raise {inputSize}, pad or drop short samples, and check the order of the axes"
+    example: "RuntimeError: Calculated padded input size per channel: (2 x 2). Kernel size: (3 x 3). Kernel size can't be greater than actual input size"
+
+  - id: tensors/crop-too-large
+    keyword: [Required crop size, empty range for randrange, low >= high, empty range in randrange]
+    fix: "a sample is smaller than the crop, or the list is empty: lower the crop size, or resize, pad or drop such samples"
+    example: "ValueError: Required crop size (256, 256) is larger than input image size (200, 180)"
+
+  - id: tensors/too-few-to-sample
+    keyword: [selected index k out of range, larger sample than population, Sample larger than population]
+    fix: "there are fewer items than it picks at {place}: lower that number (`min(k, n)`), or supply more data"
+    example:
+      - /work/net.py forward top = scores.topk(k)
+      - "RuntimeError: selected index k out of range"
+
+  - id: tensors/grey-or-alpha
+    keyword:
+      - doesn't match the broadcast shape [3,
+      - The size of tensor a (4) must match the size of tensor b (3) at non-singleton dimension 0
+    fix: 'some images are grey or have an alpha channel: load them with `.convert("RGB")`, or give `Normalize` one value for each channel'
+    example: "RuntimeError: output with shape [1, 28, 28] doesn't match the broadcast shape [3, 28, 28]"
+
+  - id: tensors/skip-connection
+    keyword: Sizes of tensors must match except in dimension
+    when: { zone: forward, not: { uses: transformers } }
+    fix: "use an input whose height and width the model's total stride divides (a multiple of 32, or 64): pad or resize it, or interpolate to the skip connection's size at {place}"
+    example:
+      - /work/unet.py forward x = torch.cat([x, skip], 1)
+      - "RuntimeError: Sizes of tensors must match except in dimension 1. Expected size 24 but got size 25"
+
+  - id: tensors/reshape-does-not-fit
+    keyword: is invalid for input of size
+    when:
+      message: shape '(?<shape>\[[^\]]{1,80}\])' is invalid for input of size (?<size>\d{1,15})
+      not:
+        zone:
+          - load
+          - restore
+    fix:
+      - "{size} values do not fill {shape} at {place}: make the input size, the class count and the batch size those that the model was configured for"
+      - if only the last batch fails, take the batch size from `x.size(0)`, or set `drop_last=True`
+    example:
+      - /work/net.py forward x = x.view(64, 400)
+      - "RuntimeError: shape '[64, 400]' is invalid for input of size 12800"
+
+  - id: tensors/sizes-disagree
+    keyword: must match the size of tensor b
+    causes: model.shape-mismatch
+    when:
+      message: tensor a \((?<a>\d{1,12})\) must match the size of tensor b \((?<b>\d{1,12})\) at non-singleton dimension (?<axis>\d)
+    fix:
+      - text: "{a} and {b} differ in height or width: resize the inputs to the resolution that the model is configured for, a multiple of its stride"
+        when: { message: "dimension [23]", not: { uses: transformers } }
+      - text: "{a} and {b} differ in the batch axis: look for a short last batch (`drop_last=True`), or a sample with more or fewer items than the code assumes"
+        when: { message: dimension 0, not: { uses: transformers } }
+      - text: "{a} and {b} differ in channels, classes or length: set that number in the config to what the data has"
+        when: { message: dimension 1, not: { uses: transformers } }
+      - text: "the lengths {a} and {b} differ: if truncation cut a sample, raise {maxLength}; in attention, set `use_cache=False` and use the transformers release that the model's code was written for"
+        when: { uses: transformers }
+      - text: "if it runs on one GPU, DataParallel splits or gathers that tensor: use DistributedDataParallel"
+        when: { stack: data_parallel\.py|parallel_apply }
+      - print both shapes at {place}
+    example:
+      - /work/net.py forward y = a + b
+      - "RuntimeError: The size of tensor a (64) must match the size of tensor b (60) at non-singleton dimension 3"
+
+  - id: tensors/label-range
+    causes: data.label-out-of-range
+    broad: true
+    fix: set {classes} to the highest label plus one, with labels that start at 0
+    example: "RuntimeError: CUDA error: device-side assert triggered"
+
+  - id: tensors/no-samples
+    keyword: num_samples=0
+    fix:
+      - "the dataset is empty: correct its path, and check the folder layout, the split's list and the file extensions that the loader looks for"
+      - "if files are found, a filter drops them all: check the limits on length or size"
+    example: "ValueError: num_samples should be a positive integer value, but got num_samples=0"
+
+  - id: tensors/one-class
+    keyword: [Only one class present in y_true, least populated class in y]
+    fix: "a split or batch lacks a class: compute the metric over the whole validation set, and split so that each class has samples in it"
+    example: "ValueError: Only one class present in y_true. ROC AUC score is not defined in that case."
+
+  - id: tensors/audio-unreadable
+    keyword: [LibsndfileError, NoBackendError, Couldn't find appropriate backend]
+    fix:
+      - text: check that the audio file's path exists and that it opens; {noWorkers} to see its name
+        when: { message: Libsndfile }
+      - install ffmpeg and an up-to-date soundfile, or convert the audio to WAV
+    example: "soundfile.LibsndfileError: Error opening 'a.wav': System error."
+
+  - id: tensors/image-truncated
+    keyword: image file is truncated
+    fix: replace or remove the damaged image, which `firstfault check` on the folder finds; `ImageFile.LOAD_TRUNCATED_IMAGES = True` reads what is left of it
+    example: "OSError: image file is truncated (3 bytes not processed)"
+
+  - id: tensors/image-too-large
+    keyword: DecompressionBombError
+    fix: if the images are your own, set `PIL.Image.MAX_IMAGE_PIXELS = None`, or downscale them
+    example: "PIL.Image.DecompressionBombError: Image size (200000000 pixels) exceeds limit"
+
+  - id: tensors/ragged-array
+    keyword: inhomogeneous shape
+    fix: "NumPy 1.24 refuses lists of unequal lengths: pad them, pass `dtype=object` at {place}, or install `numpy<1.24`"
+    example:
+      - /work/data.py load a = np.array(rows)
+      - "ValueError: setting an array element with a sequence. The requested array has an inhomogeneous shape after 1 dimensions."

@@ -1,0 +1,103 @@
+// All that advice may know of a run, gathered once from its verdict.
+import type { Shortage } from "../causes/advice-line.js";
+import type { Phase } from "../causes/phase.js";
+import type { Environment } from "../environment/facts.js";
+import { chainOf, type Raised } from "../parse/record.js";
+import { type Frame, withoutCallWrappers } from "../parse/stacks/frame.js";
+import { grouped, ranges } from "../text/words.js";
+import type { Verdict } from "../verdict/verdict.js";
+import { memoryIn } from "./memory.js";
+import { settingsNamed } from "./own-words.js";
+import { type Platform, platformOf } from "./platform.js";
+import { settingsFor } from "./settings.js";
+import type { RunValues } from "./value-names.js";
+
+export type Values = Record<string, string | undefined>;
+
+export interface Facts {
+  platform: Platform;
+  /** The first fault's own words, then those of the rest of its chain. */
+  message: string;
+  /** A line for each frame, outermost first: "path:function: source". */
+  stack: string;
+  /** The line of code that raised it. */
+  source: string;
+  /** The other messages of the same log. */
+  log: string;
+  zones: string[];
+  phase: Phase | null;
+  steps: number;
+  guiltyRanks: number;
+  shortage: Shortage | null;
+  values: Values;
+}
+
+const LONGEST_MESSAGE = 6000;
+const MOST_OTHERS = 60;
+const LONGEST_OTHER = 400;
+const MOST_FRAMES = 150;
+const LONGEST_FRAME = 400;
+
+const frameLine = ({ path, function: name, source }: Frame): string =>
+  `${path.replaceAll("\\", "/")}:${name}: ${source}`.slice(-LONGEST_FRAME);
+const pathsOf = (frames: readonly Frame[]): string => [...new Set(frames.map(({ path }) => path))].join("\n");
+
+function otherRecords({ first, endings }: Verdict): Raised[] {
+  const log = first?.log ?? endings.find(({ observation }) => observation)?.observation?.log;
+  const records = log?.run.groups.slice(-MOST_OTHERS).flatMap((group) => group.records.slice(0, 1)) ?? [];
+  return records.flatMap(chainOf);
+}
+
+function runValues({ first, fault }: Verdict, message: string, source: string): RunValues {
+  const frame = fault?.frame ?? fault?.stack.at(-1);
+  const file = frame?.path.split(/[\\/]/).at(-1);
+  const bar = first?.log.run.dataBar;
+  // Several processes share one bar, whose count is then no row's number.
+  const row = bar && bar.done < bar.total && !bar.title.includes("num_proc") ? bar : undefined;
+  return {
+    place: frame && `${file}${frame.line === null ? "" : `:${frame.line}`}`,
+    step: fault?.step == null ? undefined : grouped(fault.step),
+    ranks: fault?.ranks.length ? `${fault.ranks.length > 1 ? "ranks" : "rank"} ${ranges(fault.ranks)}` : undefined,
+    onHost: fault?.host ? ` on ${fault.host}` : "",
+    row: row && String(row.done),
+    rowNumber: row && grouped(row.done + 1),
+    rows: row && grouped(row.total),
+    named: settingsNamed(message, source),
+  };
+}
+
+export function factsOf(verdict: Verdict, environments: readonly Environment[] = []): Facts {
+  const { first, fault, reach } = verdict;
+  const chain = first ? [...new Set([first.meaning.raised, ...chainOf(first.record)])] : [];
+  const message = (first ? chain.map((each) => each.message).join("\n") : (fault?.text ?? "")).slice(
+    0,
+    LONGEST_MESSAGE,
+  );
+  const own = fault?.stack ?? [];
+  const outer = chain.flatMap(({ frames }) => (frames === own ? [] : frames));
+  const frames = withoutCallWrappers([...outer, ...own]).slice(-MOST_FRAMES);
+  const source = frames.findLast(({ owner, function: name }) => owner !== "standard" && name !== "__getattr__")?.source;
+  const others = otherRecords(verdict);
+  const run = first?.log.run;
+  const log = [...others.map((each) => each.message), ...(run?.looseLines ?? []).map(({ text }) => text)]
+    .map((text) => text.slice(0, LONGEST_OTHER))
+    .concat(run?.dataBar?.title ?? [])
+    .join("\n");
+  const paths = pathsOf([...outer, ...own]);
+  const otherPaths = pathsOf(others.flatMap((each) => each.frames));
+  const platform = platformOf({ message, paths, otherMessages: log, otherPaths }, environments);
+  const { shortage, values } = memoryIn(chain[0]?.message.slice(0, LONGEST_MESSAGE) ?? "");
+  return {
+    platform,
+    message,
+    stack: frames.map(frameLine).join("\n"),
+    source: source ?? "",
+    log,
+    zones: frames.flatMap(({ zone }) => zone ?? []),
+    phase: fault?.phase ?? null,
+    steps: fault?.step ?? reach?.step ?? 0,
+    guiltyRanks: fault?.ranks.length ?? 0,
+    shortage,
+    values: { ...settingsFor(platform), ...values, ...runValues(verdict, message, source ?? "") },
+  };
+}

@@ -1,0 +1,59 @@
+// The form of a pack of cures, which the build checks. docs/advice.md describes it.
+import * as v from "valibot";
+import { parse } from "yaml";
+import { type When as Conditions, textOf } from "../causes/advice-line.js";
+import { CAUSE_IDS } from "../causes/ids.js";
+import { AdviceLine, Id, list, Text, When } from "../rules/schema-parts.js";
+import { VALUE_NAMES } from "./value-names.js";
+
+const Cure = v.strictObject({
+  id: Id,
+  keyword: v.optional(list(Text)),
+  causes: v.optional(list(v.picklist(CAUSE_IDS))),
+  rules: v.optional(list(Id)),
+  when: v.optional(When, {}),
+  /** It knows only the kind of error, so what the message and its rule advise comes first. */
+  broad: v.optional(v.literal(true)),
+  headline: v.optional(Text),
+  because: v.optional(Text),
+  fix: list(AdviceLine),
+  test: v.optional(list(AdviceLine)),
+  example: v.optional(list(Text)),
+});
+export type Cure = v.InferOutput<typeof Cure>;
+
+const Pack = v.strictObject({ shared: v.optional(v.unknown()), cures: v.array(Cure) });
+
+function flawOf(cure: Cure, ruleIds: readonly string[]): string | undefined {
+  const { keyword, causes, rules, when, headline = "", because = "", fix, test = [], example } = cure;
+  if (!keyword && !causes && !rules) return "needs a `keyword`, `causes` or `rules`";
+  if (!example) return "needs an `example`";
+  const unknown = rules?.find((id) => !ruleIds.includes(id));
+  if (unknown) return `names ${unknown}, which is no rule`;
+  for (const line of [headline, because, ...fix, ...test]) {
+    const own: Conditions = typeof line === "string" ? {} : line.when;
+    const patterns = JSON.stringify([when, own]);
+    const names = [...textOf(line).matchAll(/(?<!\$)\{(\w+)(?::sh)?\}/g)].map(([, name = ""]) => name);
+    const missing = names.find((name) => !VALUE_NAMES.includes(name) && !patterns.includes(`(?<${name}>`));
+    if (missing) return `uses {${missing}}, which is no known value and no group of its patterns`;
+  }
+  return undefined;
+}
+
+/** Throws, with the file and the cure, for a pack that is not valid. */
+export function readCures(file: string, text: string, ruleIds: readonly string[]): Cure[] {
+  const pack = parse(text, { merge: true, maxAliasCount: 1000 });
+  const parsed = v.safeParse(Pack, pack);
+  if (!parsed.success) {
+    const [{ path = [], message }] = parsed.issues;
+    const [, index, ...keys] = path.map(({ key }) => String(key));
+    throw new Error(`${file}: ${pack?.cures?.[Number(index)]?.id ?? "the pack"}: ${keys.join(".")}: ${message}`);
+  }
+  const { cures } = parsed.output;
+  for (const cure of cures) {
+    const isTwin = cures.find(({ id }) => id === cure.id) !== cure;
+    const flaw = isTwin ? "is not the only one of that name" : flawOf(cure, ruleIds);
+    if (flaw) throw new Error(`${file}: ${cure.id} ${flaw}`);
+  }
+  return cures;
+}

@@ -1,0 +1,10 @@
+import { SETTING_NAMES } from "./settings.js";
+
+const OF_THE_RUN = ["place", "step", "ranks", "onHost", "row", "rowNumber", "rows", "named"] as const;
+const OF_MEMORY = ["asked", "total", "free", "held", "idle", "allowed", "othersHold", "others"] as const;
+
+export type RunValues = Record<(typeof OF_THE_RUN)[number], string | undefined>;
+export type MemoryValues = Partial<Record<(typeof OF_MEMORY)[number], string>>;
+
+/** What any cure may put between braces, besides the groups of its own patterns. */
+export const VALUE_NAMES: string[] = [...SETTING_NAMES, ...OF_THE_RUN, ...OF_MEMORY];

@@ -1,0 +1,50 @@
+// What the packs of rules and those of cures have in common.
+import * as v from "valibot";
+import { ACCELERATORS, FRAMEWORKS, SHORTAGES, SYSTEMS, TOOLS } from "../causes/advice-line.js";
+import { PHASES } from "../causes/phase.js";
+import { ZONES } from "../parse/stacks/frame.js";
+import { regexOf } from "./pattern.js";
+
+function isValid(source: string): boolean {
+  try {
+    regexOf(source);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** One value stands for a list of one. */
+export function list<Item extends v.GenericSchema>(item: Item): v.GenericSchema<unknown, v.InferOutput<Item>[]> {
+  return v.pipe(
+    v.unknown(),
+    v.transform((value) => (Array.isArray(value) ? value : [value])),
+    v.array(item),
+  );
+}
+
+export const Text = v.pipe(v.string(), v.nonEmpty());
+export const Pattern = v.pipe(Text, v.check(isValid, "is not a regular expression"));
+export const Id = v.pipe(v.string(), v.regex(/^[a-z\d-]+\/[a-z\d-]+$/, "is not of the form pack/name"));
+
+const Circumstances = v.strictObject({
+  system: v.optional(list(v.picklist(SYSTEMS))),
+  accelerator: v.optional(list(v.picklist(ACCELERATORS))),
+  framework: v.optional(list(v.picklist(FRAMEWORKS))),
+  uses: v.optional(list(v.picklist(TOOLS))),
+  zone: v.optional(list(v.picklist(ZONES))),
+  phase: v.optional(list(v.picklist(PHASES))),
+  shortage: v.optional(list(v.picklist(SHORTAGES))),
+  afterSteps: v.optional(v.number()),
+  guiltyRanks: v.optional(v.number()),
+  message: v.optional(Pattern),
+  stack: v.optional(Pattern),
+  source: v.optional(Pattern),
+  log: v.optional(Pattern),
+  fact: v.optional(Pattern),
+});
+
+export const When = v.strictObject({ ...Circumstances.entries, not: v.optional(Circumstances) });
+
+const ConditionalLine = v.strictObject({ text: Text, when: When });
+export const AdviceLine = v.lazy((line) => (typeof line === "object" ? ConditionalLine : Text));
