@@ -11,9 +11,9 @@ export interface Suggestion {
   matches: Match[];
 }
 
-/** A cause is likely from this weight on, if it also leads by this much. */
-const LIKELY_WEIGHT = 4;
-const LIKELY_LEAD = 2;
+/** A cause is likely from this weight on, if it also leads by this much. docs/accuracy.md says how often that is right. */
+const LIKELY_WEIGHT = 6;
+const LIKELY_LEAD = 3;
 const MOST_CAUSES = 3;
 
 export function weighed(hints: readonly Match[]): Suggestion[] {

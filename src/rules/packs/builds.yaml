@@ -171,3 +171,13 @@ rules:
     source: "pytorch: torch/utils/cpp_extension.py"
     matches:
       - "OSError: CUDA_HOME environment variable is not set. Please set it to your CUDA install root."
+
+  - id: builds/nvcc-found-errors
+    keyword: "detected in the compilation of"
+    role: clue
+    suggests: { env.build-failure: likely, env.toolkit-mismatch: possible }
+    preventsTraining: true
+    because: nvcc could not compile a source file
+    source: "CUDA toolkit: nvcc"
+    matches:
+      - '3 errors detected in the compilation of "ops/kernel.cu".'

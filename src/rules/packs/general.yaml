@@ -4,7 +4,7 @@ shared:
   - &refusal "(?:Value|Assertion|NotImplemented|Argument|Usage|Configuration|Config|Validation)(?:Error|Exception)$|^Exception$"
   - &lookup "(?:Key|Index|Attribute|Type)Error$"
   - &shapes '\b(?:[Ss]hapes?|[Ss]izes?|[Dd]im(?:s|ensions?|ensional)?|ndim|channels?|broadcast\w*|\d-?[Dd]|axes|axis)\b|too many indices|\bresolution\b|be square|[Ll]ength of values|einsum\(\)|Expected \d elements in a list|\b(?:height|width) \(\d'
-  - &not-about-shapes "(?i)(?:batch|world|vocab|group|parallel|chunk|buffer|file|eval)[ _]?size|has no attribute|keyword argument|positional argument|not defined|^KeyError|^UnboundLocal|invalid combination|Device ?Mesh|changed size during|CompilationError|iteration over|dimensions 'str'|multiple of element|zero-size"
+  - &not-about-shapes "(?i)(?:batch|world|vocab|group|parallel|chunk|buffer|file|eval)[ _]?size|has no attribute|keyword argument|positional argument|not defined|^KeyError|^UnboundLocal|invalid combination|Device ?Mesh|changed size during|CompilationError|Declaration: |iteration over|dimensions 'str'|multiple of element|zero-size"
   - &cut '^\(cut off\)$'
 
 rules:
@@ -150,6 +150,17 @@ rules:
     because: "{name} is used where it has no value"
     matches:
       - "NameError: name 'loader' is not defined"
+
+  - id: general/own-name-undefined
+    when: { exception: ^NameError$, notLastFrame: { owner: library } }
+    role: hint
+    weights: { code.exception: 2 }
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "train.py", line 12, in main
+            for batch in loader:
+        NameError: name 'loader' is not defined
 
   - id: general/language-error-in-library
     when: { exception: "^(?:Name|UnboundLocal|Syntax)Error$", owner: library }
@@ -334,6 +345,17 @@ rules:
     matches:
       - "KeyError: 'depth'"
 
+  - id: general/own-key-missing
+    when: { exception: ^KeyError$, owner: user }
+    role: hint
+    weights: { code.exception: 1.5 }
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "train.py", line 12, in main
+            depth = sample["depth"]
+        KeyError: 'depth'
+
   - id: general/batch-lacks-field
     when: { exception: KeyError$, lastFrame: { path: "/(?:pipelines|transforms)/" } }
     role: hint
@@ -464,7 +486,7 @@ rules:
       lastFrame:
         { source: '\b\w{0,16}(?:cfg|config|conf|dataset_meta|metainfo|opts?|hyp|hparams|args|globals\(\))(?:\[|\.\w)' }
     role: hint
-    weights: { config.invalid: 3 }
+    weights: { config.invalid: 4.5 }
     because: the failing line reads a setting
     matches:
       - |-
@@ -620,12 +642,12 @@ rules:
         KeyError: 17
 
   - id: general/line-with-other-fields
-    pattern: "values? to unpack|list index out of range|could not convert string|invalid literal for|has no attribute 'text'"
+    pattern: "^AssertionError|values? to unpack|list index out of range|could not convert string|invalid literal for|has no attribute 'text'"
     when:
       {
         lastFrame:
           {
-            source: '\.split\b|\.find\b|\b(?:line|parts|fields|items|row)\w{0,6}\[|= (?:line|parts|fields|row)$|\b(?:int|float)\(',
+            source: '\.split\b|\.find\b|\b(?:line|parts|fields|items|row)\w{0,6}\[|\blen\((?:tokens|parts|fields|row)\)|= (?:line|parts|fields|row)$|\b(?:int|float)\(',
           },
       }
     role: hint
@@ -959,7 +981,7 @@ rules:
       - "Exception: missing annotation file val.json"
 
   - id: general/about-finding-files
-    pattern: '(?i)\bno (?:\w{1,12} )?(?:checkpoints?|ckpt|models?|weights|dataset|folder|directory)\b.{0,12}\b(?:found|exists?|at|in)\b|no such (?:dataset|folder|dir|path|model)|(?:invalid|wrong|bad|incorrect) (?:\w{1,12} )?(?:path|dir|directory|folder)\b|[\\/.]\w{1,60}[''"]? (?:is|are) missing(?! the| value)|(?:error|not|n''t|unable to|failed to) (?:open|read|load)(?:ing)?:? (?:file:? |image:? )?\S{0,200}(?:[\\/]\w|\.(?:dat|pth?|npy|pkl|txt|jpg|png|h5)\b)|cannot open resource|please (?:first )?download|(?:recognize|detect) (?:the )?(?:scene|dataset) type'
+    pattern: '(?i)\bno (?:\w{1,12} )?(?:checkpoints?|ckpt|models?|weights|dataset|folder|directory)\b.{0,12}\b(?:found|exists?|at|in)\b|no such (?:dataset|folder|dir|path|model)|(?:invalid|wrong|bad|incorrect) (?:\w{1,12} )?(?:path|dir|directory|folder)\b|[\\/.]\w{1,60}[''"]? (?:is|are) missing(?! the| value)|(?:error|not|n''t|unable to|failed to) (?:open|read|load)(?:ing)?:? (?:file:? )?\S{0,200}(?:[\\/]\w|\.(?:dat|pth?|npy|pkl|txt|jpg|png|h5)\b)|cannot open resource|please (?:first )?download|(?:recognize|detect) (?:the )?(?:scene|dataset) type'
     unless: '(?i)keyword argument|has no attribute|corrupt|\.(?:so|dll)\b|permission'
     role: hint
     weights: { data.missing-file: 7.5 }
@@ -988,7 +1010,7 @@ rules:
   - id: general/about-bad-samples
     pattern: '(?i)(?:corrupt(?:ed)?|malformed|unreadable|broken|invalid|unsupported) (?:image|audio|video|wav|annotation|label|mask|sample|record|data|line|json)|(?:not|n''t|unable to|failed to) (?:read|decode|parse) (?:the )?(?:image|audio|video|wav|annotation|label|mask|sample|record|data)|sampl(?:e|ing) rate|\bcolumns?\b|could not convert string|(?:wrong|bad|incorrect|invalid|unexpected|unknown) (?:\w{1,12} )?(?:format|line|row|header)\b|(?:label|annotation|data(?:set)?|file) format|integrity check|unpack requires a|buffer (?:size must be a multiple|is smaller than)|field larger than field limit|camera model'
     role: hint
-    weights: { data.corrupt-file: 5.5, data.missing-file: 1 }
+    weights: { data.corrupt-file: 6.5, data.missing-file: 1 }
     because: the message finds fault with the data
     matches:
       - "Exception: could not decode image 7.png"
@@ -1093,10 +1115,10 @@ rules:
         RuntimeError: boxes is on CPU but scores is on GPU
 
   - id: general/about-autograd
-    pattern: 'autograd|\bbackward\b|grad_fn|requires? ?_?grad|differentiab|gradients? (?:computation|for)'
-    when: { exception: "RuntimeError$" }
+    pattern: 'autograd|\bbackward\b|grad_fn|requires? ?_?grad|differentiab|gradients? (?:computation|for)|(?:compute|has no|sample) (?:the )?gradient'
+    when: { exception: "(?:Runtime|Value|Assertion)Error$" }
     role: hint
-    weights: { model.autograd: 4 }
+    weights: { model.autograd: 4.5 }
     because: the message is about gradients
     matches:
       - "RuntimeError: this operator has no backward"
@@ -1126,7 +1148,7 @@ rules:
       - "RuntimeError: insufficient disk space for the checkpoint"
 
   - id: general/about-a-missing-gpu
-    pattern: '(?i)\bno (?:\w{1,12} ){0,3}(?:GPU|CUDA device)s?\b|(?:GPU|CUDA)s?(?: devices?)? (?:(?:is|are|was) )?(?:not (?:found|available|detected)|required|unavailable)|(?:requires?|needs?) (?:an? |an NVIDIA |at least (?:one|1) )?(?:GPU|CUDA)(?! ?[\d>]| with| version| toolkit| ext)|(?:not|n''t|unable to) (?:find|detect) (?:any |an? )?(?:NVIDIA )?(?:GPU|CUDA)|only (?:works|runs|supports training|be (?:run|trained)) (?:on|with) (?:an? )?(?:NVIDIA )?(?:GPU|CUDA)s?\b(?! with| of| ?\d)|CPU training is not|not enough GPU hardware'
+    pattern: '(?i)\bno (?:\w{1,12} ){0,3}(?:GPU|CUDA device)s?\b|(?:GPU|CUDA)s?(?: devices?)? (?:(?:is|are|was) )?(?:not (?:found|available|detected)|required|unavailable)|(?:requires?|needs?) (?:an? |an NVIDIA |at least (?:one|1) )?(?:GPU|CUDA)(?! ?[\d>]| with| version| toolkit| ext)|(?:not|n''t|unable to) (?:find|detect) (?:any |an? )?(?:NVIDIA )?(?:GPU|CUDA)|only (?:works|runs|supports training|be (?:run|trained)) (?:on|with) (?:an? )?(?:NVIDIA )?(?:GPU|CUDA)s?\b(?! with| of| ?\d)|CPU training is not|not enough GPU hardware|(?:GPU|CUDA) (?:support )?is not enabled'
     role: hint
     weights: { env.no-gpu: 9, env.driver-mismatch: 2 }
     because: the program asks for a GPU, and found none

@@ -279,6 +279,7 @@ rules:
       - "was unable to find the specified executable"
       - "error: execve(): "
       - "can't find '__main__' module"
+      - "unable to reliably start one or more daemons"
     when: { warning: false }
     role: fault
     suggests: { distributed.launch: likely, data.missing-file: possible, system.permission: possible }

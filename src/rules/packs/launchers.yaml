@@ -220,3 +220,15 @@ rules:
     source: "Windows: ntstatus.h"
     matches:
       - "Process finished with exit code -1073740791 (0xC0000409)"
+
+  - id: launchers/windows-illegal-instruction
+    keyword:
+      - "3221225501"
+      - "-1073741795"
+    pattern: "code|status"
+    role: symptom
+    suggests: { env.arch-unsupported: possible, env.library-conflict: possible }
+    because: Windows ended the process for an instruction that this processor lacks
+    source: "Windows: ntstatus.h"
+    matches:
+      - "Process finished with exit code -1073741795 (0xC000001D)"

@@ -216,7 +216,10 @@ rules:
       - "Rebuild the library with Windows, GTK+"
       - "GLFWError"
       - "Failed to initialize GLFW"
-    when: { raised: true }
+      - "eglGetDisplay() failed"
+      - "eglInitialize() failed"
+    pattern: 'Error|Exception|error:|egl\w{1,12}\(\) failed'
+    when: { warning: false }
     role: fault
     suggests: { env.library-conflict: likely, config.invalid: possible, env.missing-package: possible }
     because: the code draws on a display or with OpenGL, which this machine does not offer

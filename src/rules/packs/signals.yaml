@@ -257,3 +257,14 @@ rules:
       - "Fatal Python error: GC object already tracked"
     misses:
       - "Fatal Python error: Segmentation fault"
+
+  - id: signals/glog-segfault
+    keyword: "*** SIGSEGV"
+    pattern: '^\*\*\* SIGSEGV (?:\(@|received at)'
+    when: { without: signals/segmentation-fault }
+    role: symptom
+    suggests: { env.library-conflict: possible, env.extension-abi: possible, kernel.defect: possible }
+    because: the process touched memory that is not its own, in native code
+    source: "glog: src/signalhandler.cc"
+    matches:
+      - "*** SIGSEGV (@0x0) received by PID 812 (TID 0x7f0000) from PID 0; stack trace: ***"

@@ -309,3 +309,14 @@ rules:
           File "/work/app/models/net.py", line 12, in <module>
             from .blocks import Stem
         ImportError: cannot import name 'Stem' from 'models.blocks' (/work/app/models/blocks.py)
+
+  - id: versions/torchvision-lacks-cuda
+    keyword: "Could not run 'torchvision::"
+    pattern: "from the 'CUDA' backend"
+    when: { raised: true }
+    role: fault
+    suggests: { env.extension-abi: likely, env.package-version: possible }
+    because: the installed torchvision was built without CUDA
+    source: "pytorch: aten/src/ATen/core/dispatch/OperatorEntry.cpp"
+    matches:
+      - "RuntimeError: Could not run 'torchvision::roi_align' with arguments from the 'CUDA' backend."

@@ -235,6 +235,7 @@ rules:
       - "'__main__' has no attribute '__spec__'"
       - need at most 63 handles
       - "'os' has no attribute 'fork'"
+      - "generator already executing"
     when: { raised: true }
     role: fault
     suggests: { process.multiprocessing: likely }
