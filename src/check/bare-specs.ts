@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import type { DatasetSpec } from "../dataset/spec.js";
 import { Recorder } from "../dataset/tally.js";
 import { planSamples } from "../dataset/yolo/plan.js";
-import type { Part } from "./subject.js";
+import type { PlacedSubject } from "./subject.js";
 
 export function bareSpec({
   kind,
@@ -13,7 +13,7 @@ export function bareSpec({
   isWhole,
   marker,
   classFolders,
-}: Part): DatasetSpec | undefined {
+}: PlacedSubject): DatasetSpec | undefined {
   const split = { name: marker ? `${path} (names with "${marker}")` : path, role };
   const picked = isWhole || !files ? {} : { only: files };
   const masks = { ...split, kind: "masks", classes: null, ignoreIndex: 255 } as const;
@@ -37,7 +37,7 @@ export function bareSpec({
   }
 }
 
-export function filesOf({ path, files = [] }: Part): string[] {
+export function filesOf({ path, files = [] }: PlacedSubject): string[] {
   return files.map((name) => join(path, name));
 }
 

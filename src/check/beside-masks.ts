@@ -4,7 +4,7 @@ import { filesOf } from "./bare-specs.js";
 import { hintIn } from "./layout/names.js";
 import { surveyFolder } from "./layout/survey.js";
 import { readTree } from "./layout/tree.js";
-import type { Part } from "./subject.js";
+import type { PlacedSubject } from "./subject.js";
 
 /**
  * The pictures to leave out of a folder that the user calls one of masks. Pixels alone never exclude one: the masks
@@ -15,7 +15,7 @@ export async function picturesBesideMasks(folder: string): Promise<Set<string>> 
   const masks = parts.filter(({ kind }) => kind === "masks");
   const images = parts.filter(({ kind }) => kind === "images").flatMap(filesOf);
   if (masks.length === 0) return new Set();
-  const isSetApart = ({ marker, path }: Part): boolean =>
+  const isSetApart = ({ marker, path }: PlacedSubject): boolean =>
     Boolean(marker) || (path !== folder && hintIn(basename(path))?.holds === "masks");
   if (masks.every(isSetApart)) return new Set([...others, ...images]);
   const stems = new Set(masks.flatMap(filesOf).map(withoutExtension));

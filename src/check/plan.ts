@@ -13,7 +13,7 @@ import { combined, NOT_CHECKED, type Review } from "../frameworks/review.js";
 import { redactData } from "../redact/data.js";
 import { bareSpec, filesNamedBy, filesOf } from "./bare-specs.js";
 import { checkCheckpoints, withSavedEmbedding } from "./checkpoints.js";
-import type { Part, Subject } from "./subject.js";
+import type { PlacedSubject, Subject } from "./subject.js";
 import { findAt } from "./subjects.js";
 import { type Unread, unreadFindings } from "./unread.js";
 
@@ -85,7 +85,7 @@ async function planConfig(path: string, options: PlanOptions): Promise<Planned> 
   }
 }
 
-async function planPart(part: Part, options: PlanOptions): Promise<Planned> {
+async function planPart(part: PlacedSubject, options: PlanOptions): Promise<Planned> {
   const subject = { kind: part.kind, path: part.path, ...(part.marker && { marker: part.marker }) };
   if (part.kind === "config") return { ...(await planConfig(part.path, options)), subject };
   if (part.kind === "empty") return { findings: [emptyFileFinding(part.path)], subject };
@@ -97,7 +97,8 @@ async function planPart(part: Part, options: PlanOptions): Promise<Planned> {
 async function planPath(path: string, options: PlanOptions): Promise<Planned[]> {
   const { parts, unread } = await findAt(path, options.classes !== undefined);
   const configs = parts.filter(({ kind }) => kind === "config");
-  const isBelow = (part: Part, config: Part): boolean => !relative(dirname(config.path), part.path).startsWith("..");
+  const isBelow = (part: PlacedSubject, config: PlacedSubject): boolean =>
+    !relative(dirname(config.path), part.path).startsWith("..");
   const described = parts.filter(
     (part) =>
       /^(?:images|yolo)$/.test(part.kind) && configs.some((config) => config.path !== path && isBelow(part, config)),

@@ -12,7 +12,7 @@ export interface Subject {
 }
 
 /** A subject, with what the layout around it says. */
-export interface Part extends Subject {
+export interface PlacedSubject extends Subject {
   /** The split that its folder is named after. */
   role?: Split["role"];
   /** For a part of a folder: its files, by their paths under `path`. */

@@ -14,12 +14,12 @@ import { sortPictures } from "./layout/pictures.js";
 import { contextAt, surveyFolder } from "./layout/survey.js";
 import { countFiles, readTree } from "./layout/tree.js";
 import { isModelEntry, modelIn, weightsBeside } from "./model-folders.js";
-import type { Part, Subject } from "./subject.js";
+import type { PlacedSubject, Subject } from "./subject.js";
 import type { Unread } from "./unread.js";
 
 /** What lies at a path. */
 export interface Found {
-  parts: Part[];
+  parts: PlacedSubject[];
   unread: Unread[];
 }
 
@@ -83,7 +83,7 @@ async function findInFolder(path: string, expectsLabels: boolean): Promise<Found
   const hasSaves = mayHoldSaves && listCheckpoints(path, { withCompanions: true }).length > 0;
   const survey = await surveyFolder(tree, { expectsLabels, isWorkFolder: model !== undefined || hasSaves });
   const configs = model ? [path] : survey.rest.filter(isDataConfig);
-  const parts: Part[] = [
+  const parts: PlacedSubject[] = [
     ...configs.map((config) => ({ kind: "config", path: config }) as const),
     ...survey.parts,
     ...(hasSaves ? [{ kind: "checkpoint", path } as const] : []),

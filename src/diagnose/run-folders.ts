@@ -6,7 +6,14 @@ import { weighEnvironments } from "../proof/environment.js";
 import type { Proof } from "../proof/proof.js";
 import { weighRerun } from "../proof/rerun.js";
 import type { Rule } from "../rules/rule.js";
-import { type Attempt, isRunFolder, type Part, type RunFolder, readRunFolder, runFolderOf } from "../runs/read.js";
+import {
+  type Attempt,
+  type CommandRecord,
+  isRunFolder,
+  type RunFolder,
+  readRunFolder,
+  runFolderOf,
+} from "../runs/read.js";
 import type { EndingSource } from "../verdict/ending.js";
 import { rankCauses } from "../verdict/ranking.js";
 import { lastRunOf, MOST_EARLIER_RUNS } from "../verdict/runs.js";
@@ -25,11 +32,11 @@ export interface RecordedJob extends Job {
   };
 }
 
-const isLogOf = (part: Part | null, { name }: LogSummary): boolean => normalize(name) === part?.log;
+const isLogOf = (part: CommandRecord | null, { name }: LogSummary): boolean => normalize(name) === part?.log;
 const liesIn = (path: string, folder: string): boolean => relative(folder, path).split(sep)[0] !== "..";
 
 /** A command that has printed nothing yet is still the last attempt. */
-function blankLog({ log }: Part, sibling: LogSummary): LogSummary {
+function blankLog({ log }: CommandRecord, sibling: LogSummary): LogSummary {
   return { ...sibling, name: log, pieces: [], skimmed: 0, notes: [], runs: [], forgottenRuns: 0 };
 }
 
@@ -42,7 +49,7 @@ function jobOf(
   const reruns = given.filter((log) => attempts.some(({ investigation }) => isLogOf(investigation, log)));
   const logs = given.filter((log) => !reruns.includes(log));
   if (logs.length === 0) return { name: path, logs: reruns };
-  const isGiven = (part: Part): boolean => logs.some((log) => isLogOf(part, log));
+  const isGiven = (part: CommandRecord): boolean => logs.some((log) => isLogOf(part, log));
   const read = attempts.filter(({ parts }) => parts.some((part) => whole || isGiven(part)));
   const blanks = read.flatMap(({ parts }) =>
     parts.flatMap((part) => (whole && !isGiven(part) ? blankLog(part, whole) : [])),
@@ -84,7 +91,7 @@ export function recordedEndings(job: RecordedJob): EndingSource {
   return recordedCommands(lastAttempt(job)?.parts ?? []);
 }
 
-function judgeParts(parts: readonly Part[], logs: readonly LogSummary[], rules: readonly Rule[]): Verdict {
+function judgeParts(parts: readonly CommandRecord[], logs: readonly LogSummary[], rules: readonly Rule[]): Verdict {
   const own = logs.filter((log) => parts.some((part) => isLogOf(part, log)));
   return judge(lastRunOf(own, rules), { outside: [recordedCommands(parts)] });
 }
@@ -98,7 +105,7 @@ export function earlierAttempts(job: RecordedJob, rules: readonly Rule[]): { nam
     .map(({ number, parts }) => ({ name: `attempt ${number}`, verdict: judgeParts(parts, job.logs, rules) }));
 }
 
-function machineProof(parts: readonly Part[], { evidence }: Verdict): Proof {
+function machineProof(parts: readonly CommandRecord[], { evidence }: Verdict): Proof {
   const candidates = rankCauses(evidence).causes.map(({ id }) => id);
   const machines = parts.filter(({ environment }) => environment).slice(0, 1);
   const weighed = weighEnvironments(

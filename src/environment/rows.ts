@@ -4,9 +4,9 @@ import type { Driver, Environment, Extension, Framework, Gpu, Limits, Toolkit } 
 
 export type Row = [label: string, text: string];
 
-type Part = string | number | false | null | undefined;
+type Detail = string | number | false | null | undefined;
 
-const joined = (...parts: Part[]): string => parts.filter(Boolean).join(", ");
+const joined = (...parts: Detail[]): string => parts.filter(Boolean).join(", ");
 
 function gpuText(gpus: readonly Gpu[]): string {
   const counts = new Map<string, number>();

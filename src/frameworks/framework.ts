@@ -1,4 +1,5 @@
 // All that the generic code may ask of a framework. The methods import their code when called, to keep start-up short.
+import type { Evidence } from "../causes/evidence.js";
 import type { Example, Finding } from "../causes/finding.js";
 import type { Config } from "../config/config.js";
 import type { Dict } from "../python/values.js";
@@ -21,6 +22,8 @@ export interface ConfigSupport {
   /** Logs are cut, pasted and interleaved, so this never throws: what cannot be read is unknown. */
   readDump?(dump: DumpedConfig): Promise<Dict>;
   review(config: Config, options: ReviewOptions): Promise<Review>;
+  /** What makes a cause more probable without being wrong. Once the data is read, guesses about it are left out. */
+  suspicions?(config: Config, isDataRead: boolean): Promise<Evidence[]>;
   resumption?(config: Config): Promise<Resumption>;
   palette?(config: Config): Promise<Palette>;
   /** The keys that bear on a crash, in the order in which a bug report shows them. */

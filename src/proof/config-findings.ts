@@ -4,13 +4,10 @@ import type { Certainty, Evidence, Phase } from "../causes/evidence.js";
 import type { Finding } from "../causes/finding.js";
 import type { CauseId } from "../causes/ids.js";
 import type { Conclusion } from "../check/check.js";
-import type { Config } from "../config/config.js";
 import type { DatasetResult } from "../dataset/result.js";
-import { builtinDataset } from "../frameworks/openmmlab/config/builtin-datasets.js";
-import { splitDatasets } from "../frameworks/openmmlab/config/splits.js";
 import { NOT_CHECKED, TOO_FEW_CLASSES } from "../frameworks/review.js";
 import type { Frame } from "../parse/stacks/frame.js";
-import { counted, listed } from "../text/words.js";
+import { listed } from "../text/words.js";
 
 export interface Fault {
   message: string;
@@ -208,32 +205,4 @@ export function weigh(
     because,
   };
   return { evidence: [...evidence.filter(({ cause }) => cause !== LABELS), exclusion], notes: [] };
-}
-
-/** Labels that nobody else has trained on are the usual reason for a bad index in a segmentation loss. */
-export function ownDatasetEvidence({ root }: Config, candidates: readonly CauseId[]): Evidence[] {
-  const dataset = splitDatasets(root).find(({ role }) => role === "train")?.node;
-  const classes = root.get("model.decode_head.num_classes");
-  const isOwn = dataset?.type !== undefined && builtinDataset("mmseg", dataset.type)?.classes === undefined;
-  if (!isOwn || classes.integer() === undefined || !candidates.includes(LABELS)) return [];
-  const where = [{ ...classes.origin, text: `num_classes=${classes.integer()}` }];
-  const because = `the config trains ${counted(classes.integer() ?? 0, "class", "classes")} on a custom dataset (${dataset.type}), whose masks the log does not show`;
-  return [{ cause: LABELS, stance: "supports", strength: "possible", where, because }];
-}
-
-/** mmcv's single-process training moves the model to `gpu_ids[0]`, while some kernels launch on the current device. */
-export function deviceEvidence({ root }: Config, candidates: readonly CauseId[]): Evidence[] {
-  const ids = root.get("gpu_ids");
-  const id = ids.length() === 1 ? ids.get("0").integer() : undefined;
-  if (!id || !candidates.includes("kernel.wrong-device")) return [];
-  return [
-    {
-      cause: "kernel.wrong-device",
-      stance: "supports",
-      strength: "possible",
-      where: [{ ...ids.origin, text: `gpu_ids = [${id}]` }],
-      because: `the config has gpu_ids = [${id}], so this single process trains on another GPU than cuda:0`,
-      test: `run with CUDA_VISIBLE_DEVICES=${id} and gpu_ids = [0]; if the crash goes away, a kernel ran on the wrong GPU`,
-    },
-  ];
 }

@@ -11,11 +11,12 @@ import { toText } from "../config/values.js";
 import type { DatasetSpec } from "../dataset/spec.js";
 import { InputError } from "../errors.js";
 import { loadDump } from "../frameworks/load-dump.js";
+import { readerOf } from "../frameworks/registry.js";
 import { FILE_MISSING, NOT_CHECKED, type Review } from "../frameworks/review.js";
 import type { ConfigDump } from "../parse/dumps/config.js";
 import { redactData } from "../redact/data.js";
 import { clipped, counted, shellWord } from "../text/words.js";
-import { deviceEvidence, type Fault, ownDatasetEvidence, settingEvidence, weigh } from "./config-findings.js";
+import { type Fault, settingEvidence, weigh } from "./config-findings.js";
 import type { Basis, Proof } from "./proof.js";
 
 export interface ProofRequest {
@@ -88,8 +89,14 @@ function settleCommand({ candidates, fault, dump, logs }: ProofRequest, logged: 
   const named = logs ?? (dump ? [dump.file] : []);
   const isOpen = candidates.includes("data.label-out-of-range") || (logged !== null && IN_THE_DATA.test(best ?? ""));
   if (!fault || !isOpen || named.length === 0) return null;
-  const placeholder = logged === null ? "CONFIG" : logged.format === "paddleseg" ? "CONFIG.yml" : "CONFIG.py";
+  const placeholder =
+    logged === null ? "CONFIG" : readerOf(logged).defaultFor?.test(".py") ? "CONFIG.py" : "CONFIG.yml";
   return `firstfault diagnose ${named.map(shellWord).join(" ")} --config ${placeholder}`;
+}
+
+async function suspicions(config: Config, candidates: readonly CauseId[], isDataRead: boolean): Promise<Evidence[]> {
+  const all = (await readerOf(config).suspicions?.(config, isDataRead)) ?? [];
+  return all.filter(({ cause }) => candidates.includes(cause));
 }
 
 /** `read` are the configs that the proof may quote. */
@@ -103,11 +110,7 @@ async function proveFromDump(request: ProofRequest, logged: Config | null): Prom
   const findings = logged ? allFindings(await reviewConfig(logged, { readsFiles: false })) : [];
   const evidence =
     logged && fault
-      ? [
-          ...settingEvidence(findings, fault, candidates, false),
-          ...ownDatasetEvidence(logged, candidates),
-          ...deviceEvidence(logged, candidates),
-        ]
+      ? [...settingEvidence(findings, fault, candidates, false), ...(await suspicions(logged, candidates, false))]
       : [];
   const proof = { evidence, findings: findings.flatMap(fromDump), notes: [], settle: settleCommand(request, logged) };
   return logged ? resting(proof, { config: logged, scans: [] }, [logged]) : proof;
@@ -167,7 +170,7 @@ async function proveFromFiles(request: ProofRequest, onDisk: Config, logged: Con
   const proof = { evidence: [], findings: checked.findings, notes, settle: null };
   if (!fault) return resting(proof, { config, scans }, [onDisk, logged]);
   const weighed = weigh(checked, onDisk.file, fault, candidates);
-  const evidence = [...weighed.evidence, ...deviceEvidence(config, candidates)];
+  const evidence = [...weighed.evidence, ...(await suspicions(config, candidates, true))];
   const isPartial = checked.datasets.some(({ role, unread }) => role !== "test" && unread > 0);
   const findings = checked.findings.map((finding) => inLightOfRun(isPartial ? unproven(finding) : finding, fault));
   const judged = { ...proof, evidence, findings, notes: [...notes, ...weighed.notes] };

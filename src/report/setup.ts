@@ -5,7 +5,7 @@ import type { Analysis } from "../diagnose/analyse.js";
 import { environmentRows } from "../environment/rows.js";
 import { configRows } from "../frameworks/config-summary.js";
 import type { Basis } from "../proof/proof.js";
-import { type Part, readRunFolder, runFolderOf } from "../runs/read.js";
+import { type CommandRecord, readRunFolder, runFolderOf } from "../runs/read.js";
 import { shellWord } from "../text/words.js";
 import type { PlacedCommand } from "./command.js";
 import type { Command, Table } from "./result.js";
@@ -13,18 +13,18 @@ import type { Command, Table } from "./result.js";
 const MOST_ENVIRONMENTS = 3;
 
 /** What `firstfault run` recorded of the attempt that was judged: of several tasks, the one with the fault. */
-export function recordOf({ logs, timeline, verdict: { fault } }: Analysis): Part | undefined {
+export function recordOf({ logs, timeline, verdict: { fault } }: Analysis): CommandRecord | undefined {
   const files = [fault?.file ?? [], timeline.logs.map(({ file }) => file)].flat().map((file) => normalize(file));
   const folder = runFolderOf(files[0] ?? logs[0]?.name ?? "");
   const parts = (folder === null ? [] : (readRunFolder(folder)?.attempts ?? [])).flatMap((attempt) => attempt.parts);
   return files.flatMap((name) => parts.filter(({ log, file }) => log === name || file === name))[0];
 }
 
-export function recordedCommand({ command, file }: Part): Command {
+export function recordedCommand({ command, file }: CommandRecord): Command {
   return { text: command.map(shellWord).join(" "), source: file };
 }
 
-export function recordedEnvironment({ environment, variables, file }: Part): Table[] {
+export function recordedEnvironment({ environment, variables, file }: CommandRecord): Table[] {
   const rows = [...(environment ? environmentRows(environment) : []), ...Object.entries(variables)];
   return rows.length > 0 ? [{ source: file, rows: [...new Map(rows)] }] : [];
 }

@@ -14,7 +14,7 @@ import {
 } from "./format.js";
 
 /** What one wrapper recorded of one attempt. */
-export interface Part extends PartRecord {
+export interface CommandRecord extends PartRecord {
   file: string;
   /** The line of `file` that says how the command ended. */
   endingLine: number;
@@ -24,9 +24,9 @@ export interface Part extends PartRecord {
 export interface Attempt {
   number: number;
   /** One, or one for each task of an srun. */
-  parts: Part[];
+  parts: CommandRecord[];
   /** The rerun that `--investigate` made after this attempt. */
-  investigation: Part | null;
+  investigation: CommandRecord | null;
 }
 
 export interface RunFolder {
@@ -84,9 +84,9 @@ export function attemptNumbers(folder: string): number[] {
   return numbers.map(Number).sort((a, b) => a - b);
 }
 
-function partsIn(folder: string, damaged: string[]): Part[] {
+function partsIn(folder: string, damaged: string[]): CommandRecord[] {
   const files = existsSync(folder) ? namesIn(folder).filter((name) => RECORD_FILE.test(name)) : [];
-  const parts = files.flatMap((name): Part[] => {
+  const parts = files.flatMap((name): CommandRecord[] => {
     const file = join(folder, name);
     const record = parsed(file, PartRecord);
     if (!record) {

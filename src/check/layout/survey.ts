@@ -4,7 +4,7 @@ import { withoutExtension } from "../../dataset/files.js";
 import { isPictureName } from "../../dataset/images/content.js";
 import type { Split } from "../../dataset/spec.js";
 import { isLabel } from "../../dataset/yolo/plan.js";
-import type { Part } from "../subject.js";
+import type { PlacedSubject } from "../subject.js";
 import { isXml, sortAnnotations } from "./annotations.js";
 import { type Hint, hintIn, isSplitName, namesColours, splitIn } from "./names.js";
 import { holdsClassFolders, sortPictures } from "./pictures.js";
@@ -19,7 +19,7 @@ export interface SurveyOptions {
 }
 
 export interface Survey {
-  parts: Part[];
+  parts: PlacedSubject[];
   /** Pictures that by their names are neither masks nor input images. */
   others: string[];
   /** Files in no format of a dataset. */
@@ -142,7 +142,7 @@ function commonFolder(paths: readonly string[], { root }: Tree): string {
   return shared === "" ? root.path : join(root.path, shared);
 }
 
-function partOf(group: readonly PlacedPile[], tree: Tree): Part[] {
+function partOf(group: readonly PlacedPile[], tree: Tree): PlacedSubject[] {
   const [first] = group;
   if (!first || first.kind === "other") return [];
   const { kind, marker, classFolders } = first;

@@ -14,6 +14,7 @@ export const openMMLab: Framework = {
     load: async (file, options) => (await import("./config/load.js")).loadOpenMMLab(file, options),
     readDump: async (dump) => (await import("./config/dump.js")).readAssignments(dump),
     review: async (config, options) => (await import("./review/review.js")).reviewOpenMMLab(config, options),
+    suspicions: async (config, isDataRead) => (await import("./suspicions.js")).suspicionsIn(config, isDataRead),
     resumption: async ({ root }) => (await import("./review/resume.js")).resumptionOf(root),
     palette: async (config) => (await import("./palette.js")).paletteOf(config),
     decisiveKeys: [

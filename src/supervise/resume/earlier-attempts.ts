@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { UNDONE_FILE } from "../../runs/format.js";
-import { type Part, readRunFolder } from "../../runs/read.js";
+import { type CommandRecord, readRunFolder } from "../../runs/read.js";
 import { DEFAULT_HOME } from "../../runs/write.js";
 import { withFileSource } from "../../text/byte-source.js";
 import { cleaned } from "../../text/clean.js";
@@ -21,7 +21,7 @@ export interface EarlierAttempt extends Span {
   folder: string;
   /** The command as the user gave it. */
   given: Command;
-  parts: Part[];
+  parts: CommandRecord[];
 }
 
 export interface Earlier {

@@ -4,7 +4,7 @@ import type { CauseId } from "../../causes/ids.js";
 import { classified } from "../../parse/stacks/frame.js";
 import { builtInRules } from "../../rules/built-in.js";
 import type { Ending as CommandEnding } from "../../runs/format.js";
-import type { Part as CommandRecord } from "../../runs/read.js";
+import type { CommandRecord } from "../../runs/read.js";
 import { type Ending, type EndingSource, ending, type Known } from "../ending.js";
 import { faultAt } from "../fault-place.js";
 import { quoteOf } from "../observation.js";

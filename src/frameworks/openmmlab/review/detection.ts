@@ -6,17 +6,17 @@ import type { ConfigNode } from "../../../config/node.js";
 import { joinPath } from "../../../config/source.js";
 import type { DatasetSpec } from "../../../dataset/spec.js";
 import { combined, notChecked, problem, type Review, type ReviewOptions, settingOf } from "../../review.js";
-import { type DatasetClass, DatasetClasses } from "../config/dataset-class.js";
+import { DatasetClasses } from "../config/dataset-class.js";
 import { type SplitDataset, splitValue, transformOf } from "../config/splits.js";
 import {
   type CountedHead,
   headCountFindings,
   namingFindings,
-  type SplitClasses,
   splitAgreementFindings,
   splitClasses,
 } from "./classes.js";
 import { dataPath } from "./paths.js";
+import type { ReviewedSplit } from "./segmentation-masks.js";
 import { customTransform } from "./transforms.js";
 
 // The heads that classify objects. Those for proposals, semantics and identities count other things.
@@ -34,18 +34,16 @@ export function detectionHeads(root: ConfigNode): CountedHead[] {
   });
 }
 
-interface Part {
-  split: SplitDataset;
-  type: DatasetClass | undefined;
-  classes: SplitClasses;
-}
-
-function annotationFile({ split }: Part): string | null | undefined {
+function annotationFile({ split }: ReviewedSplit): string | null | undefined {
   return dataPath(split, splitValue(split, "ann_file"));
 }
 
 /** The spec, or why there is none. */
-function specOf(part: Part, head: CountedHead | undefined, train: Part | undefined): DatasetSpec | string {
+function specOf(
+  part: ReviewedSplit,
+  head: CountedHead | undefined,
+  train: ReviewedSplit | undefined,
+): DatasetSpec | string {
   const { split, type, classes } = part;
   if (!type || type.customLoader)
     return `firstfault does not know how ${split.node.type ?? "its dataset"} reads labels`;
@@ -74,7 +72,7 @@ function specOf(part: Part, head: CountedHead | undefined, train: Part | undefin
 }
 
 /** The evaluator names its annotation file apart from the dataset, and keeps a base's when only the dataset's is set. */
-function evaluatorFindings(root: ConfigNode, parts: Part[]): Finding[] {
+function evaluatorFindings(root: ConfigNode, parts: ReviewedSplit[]): Finding[] {
   const [val, ...more] = parts.filter(({ split }) => split.role === "val");
   const evaluator = root.get("val_evaluator");
   const [scored, loaded] = [evaluator.get("ann_file").text(), val && annotationFile(val)];
@@ -95,7 +93,7 @@ function evaluatorFindings(root: ConfigNode, parts: Part[]): Finding[] {
 export async function reviewDetection(config: Config, splits: SplitDataset[], options: ReviewOptions): Promise<Review> {
   const { root } = config;
   const types = new DatasetClasses(config, "mmdet", options.readsFiles);
-  const parts: Part[] = [];
+  const parts: ReviewedSplit[] = [];
   for (const split of splits) {
     const type = await types.of(split.node);
     parts.push({ split, type, classes: splitClasses(split, type, options) });

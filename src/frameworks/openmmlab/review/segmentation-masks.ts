@@ -11,7 +11,7 @@ import { dataPath } from "./paths.js";
 import { DEFAULT_IGNORE_INDEX, type SegmentationHead } from "./segmentation-heads.js";
 import { customTransform, resizesBoth } from "./transforms.js";
 
-export interface Part {
+export interface ReviewedSplit {
   split: SplitDataset;
   /** Undefined for a class whose source was not found. */
   type: DatasetClass | undefined;
@@ -19,13 +19,13 @@ export interface Part {
 }
 
 /** A constructor's argument: from the config, or else from the class. */
-export function argument({ split, type }: Part, key: string): unknown {
+export function argument({ split, type }: ReviewedSplit, key: string): unknown {
   const node = split.node.get(key);
   return node.isAbsent ? type?.defaults.get(key) : node.value;
 }
 
 /** In 0.x, training obeys the transform alone, and evaluation the dataset alone. In 1.x the transform follows. */
-export function reducesZero(part: Part): unknown {
+export function reducesZero(part: ReviewedSplit): unknown {
   const own = transformOf(part.split, "LoadAnnotations")?.get("reduce_zero_label");
   if (!part.split.isEngine && part.split.role === "train") return own?.isUnset === false ? own.value : false;
   return argument(part, "reduce_zero_label") ?? own?.value ?? false;
@@ -36,7 +36,7 @@ const BASE_ARGUMENT =
   /^(?:type|pipeline|data_root|data_prefix|img_dir|ann_dir|ann_file|split|\w+_suffix|classes|palette|metainfo|test_mode|ignore_index|reduce_zero_label|\w+_args|gt_seg_map_loader_cfg|filter_cfg|indices|serialize_data|lazy_init|max_refetch|_scope_)$/;
 
 /** Names in the config select from the names of a class that has its own. The others are ignored. */
-function labelMapOf({ type, classes }: Part): Record<number, number> | undefined {
+function labelMapOf({ type, classes }: ReviewedSplit): Record<number, number> | undefined {
   const [all, chosen] = [type?.classes.texts(), classes.inConfig ? classes.names : undefined];
   if (!all || !chosen || all.join("\n") === chosen.join("\n") || chosen.some((name) => !all.includes(name)))
     return undefined;
@@ -46,7 +46,7 @@ function labelMapOf({ type, classes }: Part): Record<number, number> | undefined
 }
 
 function suffixesOf(
-  part: Part,
+  part: ReviewedSplit,
   imageDir: string,
   maskDir: string | null,
   options: ReviewOptions,
@@ -59,7 +59,7 @@ function suffixesOf(
 }
 
 /** Where the masks lie, or why that cannot be told. */
-function listingOf(part: Part, options: ReviewOptions): MaskSpec["listing"] | string {
+function listingOf(part: ReviewedSplit, options: ReviewOptions): MaskSpec["listing"] | string {
   const { split } = part;
   const keys = split.isEngine
     ? ["data_prefix.img_path", "data_prefix.seg_map_path", "ann_file"]
@@ -82,7 +82,7 @@ function listingOf(part: Part, options: ReviewOptions): MaskSpec["listing"] | st
 }
 
 /** What may change the labels between the file and the loss, in a way that firstfault cannot follow. */
-function interference(part: Part, listing: MaskSpec["listing"]): string | undefined {
+function interference(part: ReviewedSplit, listing: MaskSpec["listing"]): string | undefined {
   const { split, type, classes } = part;
   const selectsUnseen = classes.inConfig && type?.classes.isUnset === false && !(type.classes.texts() && classes.names);
   const hasOwnArguments = !type && split.node.children().some(({ path }) => !BASE_ARGUMENT.test(path.at(-1) ?? ""));
@@ -92,7 +92,7 @@ function interference(part: Part, listing: MaskSpec["listing"]): string | undefi
 }
 
 /** Even a plain subclass renumbers: where the config selects among its names, or in 1.x where it reduces zero. */
-function renumbering({ split, type, classes }: Part, count: number | undefined): MaskSpec["mayRenumber"] {
+function renumbering({ split, type, classes }: ReviewedSplit, count: number | undefined): MaskSpec["mayRenumber"] {
   const by = split.node.type;
   if (type || by === undefined || count === undefined) return undefined;
   if (classes.inConfig) return { by, upTo: DEFAULT_IGNORE_INDEX - 1 };
@@ -102,7 +102,7 @@ function renumbering({ split, type, classes }: Part, count: number | undefined):
   return !isStated && (split.isEngine || split.role !== "train") ? { by, upTo: count } : undefined;
 }
 
-function unseenClassFindings({ split, type }: Part, { customTransform }: MaskSpec): Finding[] {
+function unseenClassFindings({ split, type }: ReviewedSplit, { customTransform }: MaskSpec): Finding[] {
   if (type || customTransform || split.node.type === undefined) return [];
   const base = split.isEngine ? "BaseSegDataset" : "CustomDataset";
   return [
@@ -118,7 +118,7 @@ function unseenClassFindings({ split, type }: Part, { customTransform }: MaskSpe
 }
 
 export function maskReview(
-  part: Part,
+  part: ReviewedSplit,
   heads: readonly SegmentationHead[] | undefined,
   options: ReviewOptions,
 ): Partial<Review> {

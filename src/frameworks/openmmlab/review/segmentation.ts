@@ -14,10 +14,10 @@ import {
   segmentationHeads,
   weightLookupFinding,
 } from "./segmentation-heads.js";
-import { argument, maskReview, type Part, reducesZero } from "./segmentation-masks.js";
+import { argument, maskReview, type ReviewedSplit, reducesZero } from "./segmentation-masks.js";
 import { customTransform } from "./transforms.js";
 
-function reductionFindings(part: Part): Finding[] {
+function reductionFindings(part: ReviewedSplit): Finding[] {
   const { node, isEngine, role } = part.split;
   const own = transformOf(part.split, "LoadAnnotations")?.get("reduce_zero_label");
   const [inTransform, inDataset] = [own?.flag(isEngine ? undefined : false), argument(part, "reduce_zero_label")];
@@ -37,7 +37,7 @@ function reductionFindings(part: Part): Finding[] {
   ];
 }
 
-function selectionFindings(part: Part): Finding[] {
+function selectionFindings(part: ReviewedSplit): Finding[] {
   const { split, type, classes } = part;
   if (!type || type.customLoader) return [];
   const all = type.classes.texts();
@@ -58,12 +58,12 @@ function selectionFindings(part: Part): Finding[] {
 }
 
 /** The values in a file that reach the loss as `label`. */
-function rawValuesOf(label: number, train: Part): number[] {
+function rawValuesOf(label: number, train: ReviewedSplit): number[] {
   if (reducesZero(train) !== true) return [label];
   return label === DEFAULT_IGNORE_INDEX ? [0, label] : [label + 1];
 }
 
-function ignoreHazards(heads: readonly SegmentationHead[], train: Part): Hazard[] {
+function ignoreHazards(heads: readonly SegmentationHead[], train: ReviewedSplit): Hazard[] {
   const [main] = heads;
   const label = main?.ignoreIndex;
   if (!main || label === undefined) return [];
@@ -82,7 +82,7 @@ function ignoreHazards(heads: readonly SegmentationHead[], train: Part): Hazard[
   return [{ finding, rawValues: others.some(({ classes }) => label >= classes) ? rawValuesOf(label, train) : [] }];
 }
 
-function datasetIgnoreFindings([main]: readonly SegmentationHead[], { split }: Part): Finding[] {
+function datasetIgnoreFindings([main]: readonly SegmentationHead[], { split }: ReviewedSplit): Finding[] {
   const node = split.node.get("ignore_index");
   const label = node.integer();
   if (label === undefined || main?.ignoreIndex === undefined || label === main.ignoreIndex) return [];
@@ -102,7 +102,7 @@ function datasetIgnoreFindings([main]: readonly SegmentationHead[], { split }: P
 function trainingReview(
   config: Config,
   heads: SegmentationHead[],
-  train: Part,
+  train: ReviewedSplit,
   options: ReviewOptions,
 ): Partial<Review> {
   const lookup = options.readsFiles ? weightLookupFinding(heads, config) : undefined;
@@ -123,7 +123,7 @@ export async function reviewSegmentation(
   options: ReviewOptions,
 ): Promise<Review> {
   const types = new DatasetClasses(config, "mmseg", options.readsFiles);
-  const parts: Part[] = [];
+  const parts: ReviewedSplit[] = [];
   for (const split of splits) {
     const type = await types.of(split.node);
     parts.push({ split, type, classes: splitClasses(split, type, options) });
