@@ -751,6 +751,17 @@ rules:
             assert len(lengths) == 1
         AssertionError
 
+  - id: general/checking-batch-size
+    when: { lastFrame: { mentions: _verify_batch_size } }
+    role: hint
+    weights: { model.batchnorm-single-sample: 7 }
+    because: it failed as batch normalisation checked that it had more than one value
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/env/lib/python3.11/site-packages/torch/nn/functional.py", line 12, in batch_norm
+            _verify_batch_size(input.size())
+
   - id: general/uncollatable-sample
     when: { lastFrame: { function: collate }, exception: TypeError$ }
     role: hint
@@ -1180,6 +1191,14 @@ rules:
       - |-
         RuntimeError:
         The detected CUDA version (12.4)
+
+  - id: general/about-the-driver
+    pattern: '(?i)\b(?:nvidia|cuda|gpu) driver version|(?:newer|update (?:the|your)) (?:nvidia |gpu )?driver'
+    role: hint
+    weights: { env.driver-mismatch: 9 }
+    because: the message finds fault with the GPU's driver
+    matches:
+      - "RuntimeError: this needs a newer NVIDIA driver"
 
   - id: general/about-cuda
     pattern: 'CUDA[ _](?:err|ERROR|driver error|kernel failed)|[Cc]uda (?:runtime )?error|HIP error|Triton Error \[|cuda execution failed|\bcu(?:dnn|DNN|blas|BLAS)'

@@ -132,7 +132,7 @@ rules:
 
   - id: non-finite/distribution-met-nan
     keyword: [to satisfy the constraint, has invalid values, Expected parameter l]
-    pattern: 'constraint (?:Real\(|IndependentConstraint\(Real)|\bnan\b|parameter (?:loc|logits|probs|scale) has invalid|Expected parameter (?:loc|logits) '
+    pattern: 'constraint (?:Simplex|Real\(|IndependentConstraint\(Real)|\bnan\b|parameter (?:loc|logits|probs|scale) has invalid|Expected parameter (?:loc|logits) '
     role: fault
     suggests: { numeric.non-finite: likely }
     because: a distribution was built from NaN outputs of the network

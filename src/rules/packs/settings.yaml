@@ -174,6 +174,9 @@ rules:
       - is not needed when a module doesn't have
       - "already exists and is not empty"
       - "The batch received was empty"
+      - "Vocabulary size too high"
+      - "Vocabulary size is smaller than"
+      - "k not in range for dimension"
     unless: "GPU|gpu|CUDA|(?<!one of cpu, |device string: .)cuda"
     when: { raised: true }
     role: fault
