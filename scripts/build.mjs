@@ -118,6 +118,7 @@ await cp("src/supervise/site-packages", "dist/site-packages", {
   recursive: true,
   filter: (path) => basename(path) !== "__pycache__",
 });
+await cp("data/releases", "dist/releases", { recursive: true });
 const rules = await checkedRules();
 await writeFile("dist/rules.json", JSON.stringify(rules));
 const cures = packedCures(await loaded("src/advice/read-cures.ts"), rules);

@@ -13,6 +13,7 @@ import type { LogSummary } from "../parse/read-log.js";
 import { weighEnvironments } from "../proof/environment.js";
 import type { Proof } from "../proof/proof.js";
 import { weighEarlierRuns } from "../proof/recurrence/earlier-runs.js";
+import type { Interpreter } from "../proof/versions/prove.js";
 import { type OnProgress, type ReadLogs, readLogs } from "../read/read-logs.js";
 import { loadRulebook, type Rulebook, rulebookNotes } from "../rules/rulebook.js";
 import type { FoundLogs } from "../sources/index.js";
@@ -26,7 +27,8 @@ import { judge, type Verdict } from "../verdict/verdict.js";
 import { credentialFindings, scrubbed, withoutSecrets } from "./credentials.js";
 import type { Job } from "./jobs.js";
 import { inFilesOnDisk } from "./rotated-lines.js";
-import { earlierAttempts, jobsIn, recordedEndings, recordedProofs } from "./run-folders.js";
+import { earlierAttempts, jobsIn, recordedEndings, recordedMachines, recordedProofs } from "./run-folders.js";
+import { versionEvidence } from "./version-evidence.js";
 
 export interface DiagnoseOptions {
   /** The run's config. It and its data are checked against the causes that the log leaves open. */
@@ -35,6 +37,8 @@ export interface DiagnoseOptions {
   cfgOptions?: readonly string[];
   /** Files of a team's own rules. They come before the nearest `.firstfault.yaml`; with `false`, that is not read either. */
   rules?: readonly string[] | false;
+  /** The job's Python, or the folder of its environment. The source of its packages is read, and none is imported. */
+  python?: string;
   /** Threads for reading. */
   jobs?: number;
   /** Gets what the logs alone say, just before a scan of the dataset starts. */
@@ -46,6 +50,8 @@ export interface DiagnoseOptions {
 /** Whoever analyses several times loads the rules once, and passes them on. */
 export interface AnalyseOptions extends DiagnoseOptions {
   rulebook?: Rulebook;
+  /** In place of `python`, for a job whose Python is only presumed. */
+  interpreter?: Interpreter;
 }
 
 /** One job with all that was learnt of it. `conclude` turns it into a Diagnosis. */
@@ -150,6 +156,7 @@ export async function analyse(
     environments,
     configDump: dumped?.run.configDump ? { ...dumped.run.configDump, file: dumped.file } : null,
     proofs: [
+      await versionEvidence(verdict, [...recordedMachines(job), ...environments], options),
       weighEnvironments(environments, candidates),
       weighEarlierRuns(
         earlier.map((run) => run.verdict),

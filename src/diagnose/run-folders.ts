@@ -1,5 +1,7 @@
 // Reads a run folder as one job: its last attempt is judged, and those before it are earlier runs.
+
 import { normalize, relative, sep } from "node:path";
+import type { Environment } from "../environment/facts.js";
 import { attemptOf, isSystemLog } from "../parse/file-origin.js";
 import type { LogSummary } from "../parse/read-log.js";
 import { weighEnvironments } from "../proof/environment.js";
@@ -103,6 +105,11 @@ export function earlierAttempts(job: RecordedJob, rules: readonly Rule[]): { nam
     .filter((attempt) => attempt !== last)
     .slice(-MOST_EARLIER_RUNS)
     .map(({ number, parts }) => ({ name: `attempt ${number}`, verdict: judgeParts(parts, job.logs, rules) }));
+}
+
+/** What the machines of the attempt that is judged had installed. */
+export function recordedMachines(job: RecordedJob): Environment[] {
+  return (lastAttempt(job)?.parts ?? []).flatMap(({ environment }) => environment ?? []);
 }
 
 function machineProof(parts: readonly CommandRecord[], { evidence }: Verdict): Proof {

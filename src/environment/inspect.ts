@@ -20,6 +20,8 @@ export interface InspectOptions {
   env?: NodeJS.ProcessEnv;
   /** The project whose in-tree extensions are checked. The default is the working folder. */
   cwd?: string;
+  /** Top-level modules, such as those in a traceback, whose packages are listed beside the training stack. */
+  modules?: readonly string[];
   /** How long nvidia-smi or a compiler may take to answer. */
   timeoutMs?: number;
 }
@@ -33,14 +35,14 @@ export interface EnvironmentReport {
 /** Without persistence mode, nvidia-smi wakes each idle GPU first, and that takes seconds. */
 const TIMEOUT_MS = 8000;
 
-function readSoftware(installation: Installation): Omit<Environment, "source"> {
+function readSoftware(installation: Installation, modules: readonly string[]): Omit<Environment, "source"> {
   const frameworks = readFrameworks(installation);
   const torch = frameworks.find(({ facts }) => facts.name === "PyTorch");
   return {
     python: installation.python,
     frameworks: frameworks.map(({ facts }) => facts),
     extensions: torch ? readExtensions(installation, torch.folder) : [],
-    ...readPackages(installation),
+    ...readPackages(installation, modules),
     libraryCopies: readLibraryCopies(installation, frameworks),
   };
 }
@@ -64,7 +66,7 @@ export async function inspectEnvironment(options: InspectOptions = {}): Promise<
     deviceOrder: env.CUDA_DEVICE_ORDER,
     ...toolkits,
     ...(interpreter
-      ? readSoftware(installationOf(interpreter, shell))
+      ? readSoftware(installationOf(interpreter, shell), options.modules ?? [])
       : { frameworks: [], extensions: [], packages: {} }),
     limits: readLimits(shell),
   };

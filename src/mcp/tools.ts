@@ -101,14 +101,14 @@ const diagnose = tool(
       cfgOptions,
     }),
   },
-  async ({ paths: logs, config, cfgOptions: overrides }, { rules, onProgress }): Promise<Outcome> => {
+  async ({ paths: logs, config, cfgOptions: overrides }, { rules, python, onProgress }): Promise<Outcome> => {
     if (overrides?.length && config === undefined) throw new InputError("cfgOptions needs config");
     const [{ conclude }, { survey }, { withoutSamples }] = await Promise.all([
       import("../diagnose/analyse.js"),
       import("../report/survey.js"),
       import("../report/report.js"),
     ]);
-    const options = { config: config && onDisk(config), cfgOptions: overrides, rules, onProgress };
+    const options = { config: config && onDisk(config), cfgOptions: overrides, rules, python, onProgress };
     const { analysis, redactor } = await survey(logs.map(onDisk), options);
     return { result: await inBrief(withoutSamples(conclude(analysis))), redactor };
   },

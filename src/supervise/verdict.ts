@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { Diagnosis } from "../advice/diagnosis.js";
-import { analyse, conclude } from "../diagnose/analyse.js";
+import { type AnalyseOptions, analyse, conclude } from "../diagnose/analyse.js";
 import { inspectEnvironment } from "../environment/inspect.js";
 import { reasonFor } from "../errors.js";
 import { loadRulebook, type Rulebook } from "../rules/rulebook.js";
@@ -26,39 +26,39 @@ export function rulebookFor({ rules }: RunOptions, voice: Voice): Promise<Rulebo
 /** Adds the machine's facts to the record of a failed Python job, while the machine is still as the job saw it. */
 export async function recordEnvironment({ recorder, command }: Supervision, outcome: Outcome): Promise<void> {
   if (!outcome.isStored || !(looksLikePython(command) || outcome.tail.includes('  File "'))) return;
-  const report = await inspectEnvironment({ python: interpreterOf(command) }).catch(() => null);
+  const modules = [...textIn(outcome.tail).matchAll(/-packages[\\/](\w+)/g)].flatMap(([, module]) => module ?? []);
+  const report = await inspectEnvironment({ python: interpreterOf(command), modules }).catch(() => null);
   if (report) recorder.store(outcome.place?.record, { ...outcome.record, environment: report.environment });
 }
 
 /** Reads this wrapper's logs up to `log`. Other tasks may still be writing theirs. */
-async function fromRunFolder(folder: string, log: string, rulebook: Rulebook): Promise<Diagnosis> {
+async function fromRunFolder(folder: string, log: string, options: AnalyseOptions): Promise<Diagnosis> {
   const attempts = readRunFolder(folder)?.attempts ?? [];
   const sofar = attempts.slice(0, attempts.findIndex(({ parts }) => parts.some((part) => part.log === log)) + 1);
   const parts = sofar.flatMap(({ parts, investigation }) => (investigation ? [...parts, investigation] : parts));
   const own = parts.filter((part) => basename(part.log) === basename(log) && part.ending?.isLogWhole);
-  return conclude(await analyse(await findLogs(own.map((part) => part.log)), { rulebook }));
+  return conclude(await analyse(await findLogs(own.map((part) => part.log)), options));
 }
 
-async function fromMemory({ tail, record }: Outcome, rulebook: Rulebook): Promise<Diagnosis> {
+async function fromMemory({ tail, record }: Outcome, options: AnalyseOptions): Promise<Diagnosis> {
   const log = "the end of the output";
   const source = memorySource(textIn(tail).trim() || "no output", log);
   const found = { logs: [source], skipped: [], others: [], close: (): void => {} };
-  return conclude(
-    await analyse(found, { rulebook }, [recordedCommands([{ ...record, file: log, endingLine: 1, log }])]),
-  );
+  return conclude(await analyse(found, options, [recordedCommands([{ ...record, file: log, endingLine: 1, log }])]));
 }
 
 /** The diagnosis of an attempt in the light of those before it. Null if the analysis itself fails. */
 export async function diagnoseAttempt(
-  { recorder, voice, rulebook }: Supervision,
+  { recorder, voice, rulebook, command }: Supervision,
   outcome: Outcome,
 ): Promise<Diagnosis | null> {
   const { place, isStored } = outcome;
+  const options = { rulebook, interpreter: { python: interpreterOf(command), isNamed: false } };
   try {
     const diagnosis =
       recorder.folder && place && isStored
-        ? await fromRunFolder(recorder.folder, place.log, rulebook).catch(() => fromMemory(outcome, rulebook))
-        : await fromMemory(outcome, rulebook);
+        ? await fromRunFolder(recorder.folder, place.log, options).catch(() => fromMemory(outcome, options))
+        : await fromMemory(outcome, options);
     recorder.store(place?.diagnosis, diagnosis);
     return voice.withoutSecrets(diagnosis);
   } catch (error) {

@@ -11,6 +11,7 @@ import { StatusLine } from "../status-line.js";
 interface Flags extends RulesFlags {
   config?: string;
   cfgOptions?: string[];
+  python?: string;
   job?: string;
   jobs?: number;
   json?: boolean;
@@ -39,6 +40,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     config: flags.config,
     cfgOptions: flags.cfgOptions,
     rules: flags.rules,
+    python: flags.python,
     jobs: flags.jobs,
     onProgress,
     onVerdict,
@@ -62,6 +64,7 @@ export function addDiagnoseCommand(program: Command): void {
     .argument("[path...]", "logs, folders or archives; without one, standard input")
     .option("--config <file>", "the run's config: check it and its data against the causes")
     .option("--cfg-options <key=value...>", "overrides, as the training script took them")
+    .option("--python <exe>", "the job's Python or its environment: read its packages to prove a version clash")
     .option("--job <id>", "a Slurm job or array task: find its output, and add Slurm's record")
     .option(
       "--jobs <n>",

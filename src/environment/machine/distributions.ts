@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { entriesIn, unlessUnreadable } from "../../text/files.js";
 import { normalisedName } from "../versions.js";
 import { namesIn, textOf } from "./files.js";
+import { type DeclaredRequirement, requirementsIn } from "./requirements.js";
 
 export interface Distribution {
   name: string;
@@ -95,15 +96,24 @@ export function nativeFilesOf(distribution: Distribution): string[] {
   ];
 }
 
+export function requirementsOf({ metadata }: Distribution): DeclaredRequirement[] {
+  return requirementsIn(textOf(join(metadata, "METADATA")) ?? "");
+}
+
 /** The version ranges that a package declares, by name. Those of extras, and names with several ranges, are left out. */
-export function declaredRanges({ metadata }: Distribution): Map<string, string> {
-  const lines = [
-    ...(textOf(join(metadata, "METADATA")) ?? "").matchAll(
-      /^Requires-Dist: ([\w.-]+)(?:\[.*?\])? ?\(?([<>=!~][^;)\r\n]*)(.*)/gm,
-    ),
-  ];
-  const ranges = lines
-    .filter(([, , , marker]) => !marker?.includes("extra"))
-    .map(([, name = "", range = ""]) => [normalisedName(name), range.replaceAll(" ", "")] as const);
+export function declaredRanges(distribution: Distribution): Map<string, string> {
+  const ranges = requirementsOf(distribution)
+    .filter(({ range, marker }) => range && !marker.includes("extra"))
+    .map(({ name, range }) => [name, range] as const);
   return new Map(ranges.filter(([name]) => ranges.filter(([other]) => other === name).length === 1));
+}
+
+/** The distributions that install a top-level module. */
+export function providersOf(module: string, distributions: ReadonlyMap<string, Distribution>): Distribution[] {
+  const namesake = distributions.get(normalisedName(module));
+  if (namesake) return [namesake];
+  return [...distributions.values()].filter(({ metadata }) => {
+    const listed = textOf(join(metadata, "top_level.txt"))?.split(/\s+/).includes(module);
+    return listed ?? new RegExp(`^${module}(?:/__init__)?\\.py,`, "m").test(textOf(join(metadata, "RECORD")) ?? "");
+  });
 }

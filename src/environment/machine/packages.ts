@@ -2,12 +2,19 @@ import { join } from "node:path";
 import type { Environment, Requirement } from "../facts.js";
 import { knownWindows } from "../tables/openmmlab.js";
 import { majorOf } from "../versions.js";
-import { declaredRanges } from "./distributions.js";
+import { declaredRanges, providersOf } from "./distributions.js";
 import { assigned, textOf } from "./files.js";
 import { type Installation, packageFolder } from "./installation.js";
 
 const SHOWN =
   /^(?:numpy|triton|deepspeed|transformers|lightning|pytorch-lightning|ultralytics|paddleseg|paddlepaddle.*|mmcv-(?:full|lite)|(?:spconv|cumm)(?:-cu\d+)?|nvidia-(?:cudnn|cublas|nccl|nvjitlink|cuda-runtime)(?:-cu\d+)?)$/;
+/** What a training job is built on, and what its crashes turn on. */
+const STACK = new Set(
+  `torch torchvision torchaudio accelerate albumentations bitsandbytes datasets diffusers flash-attn flax huggingface-hub
+  jax jaxlib keras liger-kernel llamafactory megatron-core monai ms-swift peft pillow protobuf pydantic ray safetensors
+  sentence-transformers tensorflow timm tokenizers torch-geometric torchao torchmetrics transformer-engine trl unsloth verl
+  vllm xformers`.split(/\s+/),
+);
 const OPENMMLAB = [
   "mmcv",
   "mmengine",
@@ -70,9 +77,14 @@ function declared({ distributions }: Installation): Requirement[] {
   });
 }
 
-export function readPackages(installation: Installation): Pick<Environment, "packages" | "requirements"> {
-  const shown = [...installation.distributions.values()].filter(
-    ({ name }) => SHOWN.test(name) || /^torch(?:vision|audio)?$/.test(name),
+export function readPackages(
+  installation: Installation,
+  modules: readonly string[],
+): Pick<Environment, "packages" | "requirements"> {
+  const { distributions } = installation;
+  const asked = [...new Set(modules)].flatMap((module) => providersOf(module, distributions));
+  const shown = [...distributions.values()].filter(
+    (each) => SHOWN.test(each.name) || STACK.has(each.name) || asked.includes(each),
   );
   const packages = Object.fromEntries(shown.map(({ name, version }) => [name, version]));
   const requirements = declared(installation);

@@ -15,6 +15,12 @@ const PACKAGES = [
   "detectron2",
   "deepspeed",
   "transformers",
+  "accelerate",
+  "datasets",
+  "diffusers",
+  "peft",
+  "tokenizers",
+  "trl",
 ];
 
 /** Other spellings, in lower case and without separators. */

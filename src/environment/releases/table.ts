@@ -1,0 +1,69 @@
+// Looks names up in the table of releases. Each file is read when it is first needed.
+import { readFileSync } from "node:fs";
+import { brotliDecompressSync } from "node:zlib";
+import { assetPath } from "../../assets.js";
+import { fileOf, type PackageEntry, releasesIn, type TableIndex } from "./format.js";
+
+export interface Row {
+  /** The places, in its package's list of releases, of those that have it. */
+  releases: number[];
+  successor?: string;
+}
+
+/** A module, a class or a callable. */
+export interface Block {
+  key: string;
+  package: string;
+  releases: number[];
+  note: string;
+  names: () => string[];
+  row: (name: string) => Row | undefined;
+}
+
+function blockAt(text: string, start: number): Block {
+  const end = text.indexOf("\n#", start);
+  const body = text.slice(start + 1, end < 0 ? undefined : end + 1);
+  const [key = "", owner = "", life = "", note = ""] = body.slice(0, body.indexOf("\n")).split("\t");
+  return {
+    key,
+    package: owner,
+    releases: releasesIn(life),
+    note,
+    names: (): string[] => body.match(/(?<=\n)\w+/g) ?? [],
+    row: (name: string): Row | undefined => {
+      const at = Math.max(body.indexOf(`\n${name}\t`), body.indexOf(`\n${name}\n`));
+      if (at < 0) return undefined;
+      const [, spans, successor] = body.slice(at + 1, body.indexOf("\n", at + 1)).split("\t");
+      return { releases: releasesIn(spans || life), successor };
+    },
+  };
+}
+
+export class Table {
+  private readonly texts = new Map<string, string>();
+  readonly packages: ReadonlyMap<string, PackageEntry>;
+
+  constructor(private readonly folder: string = assetPath("releases")) {
+    const index: TableIndex = JSON.parse(readFileSync(`${folder}/index.json`, "utf8"));
+    this.packages = new Map(Object.entries(index));
+  }
+
+  /** The package that has this top-level module. */
+  packageOf(module: string): string | undefined {
+    return [...this.packages].find(([, { modules }]) => modules.includes(module))?.[0];
+  }
+
+  /** The blocks of a part with this key. A key that starts with "*" stands for all that end like it. */
+  blocks(part: string, key: string): Block[] {
+    const text =
+      this.texts.get(part) ?? brotliDecompressSync(readFileSync(`${this.folder}/${fileOf(part)}`)).toString("latin1");
+    this.texts.set(part, text);
+    const wanted = key.startsWith("*") ? `${key.slice(1)}\t` : `#${key}\t`;
+    const found: Block[] = [];
+    for (let at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + 1)) {
+      const start = text.lastIndexOf("\n", at) + 1;
+      if (text[start] === "#") found.push(blockAt(text, start));
+    }
+    return found;
+  }
+}
