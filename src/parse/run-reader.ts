@@ -66,6 +66,7 @@ export class RunReader implements StackListener {
   private isReplaying = false;
   private sweptAt = 0;
   private lastKept = 0;
+  private lastRemark = 0;
   private lastText: Line | null = null;
   /** Whether the last line held a keyword, and may go on in the next. */
   private mayWrap = false;
@@ -262,21 +263,26 @@ export class RunReader implements StackListener {
   /** The last line may tell of a failure in any words. Someone who quotes only a line or two may leave out even those. */
   private readLastLine(): void {
     const line = this.lastText;
-    if (!line || line.number === this.lastKept || !this.isLoose(line) || readProgress(line.text)) return;
-    const isQuote = line.number <= LINES_OF_A_QUOTE && this.lastKept === 0 && !this.hasRecords;
-    if (isQuote || saysFailed(line.text)) this.keepLine(line, { type: LOGGED, handling: "incidental" }, null);
+    if (!line || readProgress(line.text)) return;
+    const logged = { type: LOGGED, handling: "incidental" } as const;
+    const [first] = this.looseLines;
+    if (first && line.number <= LINES_OF_A_QUOTE && !this.hasRecords && this.lastKept === 0)
+      this.keepLine({ ...line, number: first.line, text: this.looseLines.map(({ text }) => text).join("\n") }, logged);
+    else if (this.isLoose(line) && saysFailed(line.text)) this.keepLine(line, logged);
   }
 
+  /** Whether nothing was made of a line, or only a remark. */
   private isLoose({ number }: Line): boolean {
-    return this.looseLines.at(-1)?.line === number;
+    return number === this.lastRemark || (number !== this.lastKept && this.looseLines.at(-1)?.line === number);
   }
 
-  private keepLine(line: Line, how: Pick<LogRecord, "type" | "handling">, meaning: LineMeaning | null): void {
+  private keepLine(line: Line, how: Pick<LogRecord, "type" | "handling">, meaning: LineMeaning | null = null): void {
     const isFailure = how.handling === "fatal" || (how.handling === "stated" && meaning?.kind !== "remark");
     this.hasCrashed ||= isFailure;
     this.hasRecords ||= isFailure;
     const { number, text, origin, lane } = line;
-    this.lastKept = number;
+    if (meaning?.kind === "remark") this.lastRemark = number;
+    else this.lastKept = number;
     const place = { line: number, message: text.trim(), origin, lane, moment: this.tracker.moment };
     this.store.add(
       { frames: [], nativeFrames: [], cause: null, isWrapper: false, ...place, ...how },

@@ -105,7 +105,8 @@ export class Interpreter {
     };
     const matches = matching(subject.message);
     if (matches.length > 0 || subject.type === null) return matches;
-    for (const message of repairs(subject.message, this.specific)) {
+    const retyped = subject.type === LOGGED ? [`Error: ${subject.message}`] : [];
+    for (const message of [...repairs(subject.message, this.specific), ...retyped]) {
       const repaired = matching(message);
       if (repaired.length > 0) return repaired.map((match) => ({ ...match, isRepaired: true }));
     }

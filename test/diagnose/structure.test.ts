@@ -124,6 +124,7 @@ describe("the last line", () => {
     "训练失败",
     "12 errors detected in the compilation of scan.cu",
     "sh: 1: ./score: not found",
+    "eval.sh: line 9: scorer: command not found",
   ])("is a failure when it says so: %s", async (line) => {
     const { outcome, firstFault } = await diagnosed(steps(1, 200), line, "");
     expect([outcome, firstFault?.text]).toEqual(["failed", line]);
@@ -149,6 +150,11 @@ describe("a line quoted alone", () => {
   test.each([
     ["name 'sampler' is not defined", "code.exception"],
     ["unrecognized arguments: --warmup=5", "config.invalid"],
+    ["Your setup doesn't support bf16/gpu.", "env.arch-unsupported"],
+    [
+      "'learn' is not recognized as an internal or external command,\noperable program or batch file.",
+      "env.missing-package",
+    ],
   ])("is the fault if it complains, but no fault in a run: %s", async (line, cause) => {
     expect(await best(line)).toBe(cause);
     expect((await diagnosed(steps(1, 3), line, steps(4, 9))).outcome).toBe("no-fault-seen");

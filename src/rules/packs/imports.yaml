@@ -227,13 +227,19 @@ rules:
       - ": not found"
       - ": command not found"
       - "is not recognized as an internal"
-    pattern: '\b(?<program>colmap|ffmpeg|ffprobe|sox|espeak|java|nvcc|unzip|wget|pdsh)''?(?:: (?:command )?not found| is not recognized)'
+    pattern: '(?:sh: (?:(?:line )?\d{1,5}: )?|: line \d{1,5}: |^'')(?<program>[\w./][\w./+-]{0,80})''?(?:: (?:command )?not found| is not recognized)'
+    # A script goes on without these, and mostly well.
+    unless: '\b(?:module|ml|conda|source|activate|nvidia-smi|git|tput|lsb_release|which|ifconfig|hostname): '
     role: clue
     suggests: { env.missing-package: likely }
     because: the shell could not find {program}
     source: "bash: execute_cmd.c"
     matches:
       - "/bin/sh: 1: colmap: not found"
+      - "-bash: agents-learn: command not found"
+      - "'ninja' is not recognized as an internal or external command,"
+    misses:
+      - "launch.sh: line 3: module: command not found"
 
   - id: imports/ffmpeg-missing
     keyword:
