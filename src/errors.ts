@@ -27,3 +27,12 @@ export function reasonFor(error: unknown): string {
 export function fileError(path: string, error: unknown): InputError {
   return error instanceof InputError ? error : new InputError(`${path}: ${reasonFor(error)}`, { cause: error });
 }
+
+/** For what belongs to another process, which may remove or withhold it at any moment. */
+export function attempted<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}

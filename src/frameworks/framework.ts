@@ -4,12 +4,14 @@ import type { Example, Finding } from "../causes/finding.js";
 import type { Config } from "../config/config.js";
 import type { Dict } from "../python/values.js";
 import type { Review, ReviewOptions } from "./review.js";
+import type { Trainer } from "./trainer.js";
 
 export interface Framework {
   /** The `format` of its configs, also of those dumped in a log. */
   id: string;
   configs?: ConfigSupport;
   checkpoints?: CheckpointLayout;
+  trainers?: readonly Trainer[];
 }
 
 export interface ConfigSupport {

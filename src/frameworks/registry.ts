@@ -6,6 +6,7 @@ import type { CheckpointLayout, ConfigSupport, Framework } from "./framework.js"
 import { huggingFace } from "./huggingface/index.js";
 import { openMMLab } from "./openmmlab/index.js";
 import { paddleSeg } from "./paddleseg/index.js";
+import type { JobFacts, Trainer } from "./trainer.js";
 import { ultralytics } from "./ultralytics/index.js";
 
 const FRAMEWORKS: readonly Framework[] = [openMMLab, deepSpeed, paddleSeg, huggingFace, ultralytics];
@@ -28,4 +29,8 @@ export function readerOf({ format, file }: Pick<Config, "format" | "file">): Con
 
 export function readerRecognising(file: string, text: string): ConfigReader | undefined {
   return CONFIG_READERS.find((reader) => reader.recognises(file, text));
+}
+
+export function trainerOf(job: JobFacts): Trainer | undefined {
+  return FRAMEWORKS.flatMap(({ trainers = [] }) => trainers).find((trainer) => trainer.runs(job));
 }

@@ -1,4 +1,5 @@
-import { NO_ORIGIN, type Origin } from "./record.js";
+import type { Origin } from "../text/prefixes.js";
+import { NO_ORIGIN } from "../text/prefixes.js";
 
 /** Names that launchers give to the log of one process. The groups are those of an Origin. */
 const PROCESS_LOGS = [

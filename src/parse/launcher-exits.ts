@@ -1,5 +1,7 @@
 import { constants } from "node:os";
-import { type Line, NO_ORIGIN, type Origin } from "./record.js";
+import type { Origin } from "../text/prefixes.js";
+import { NO_ORIGIN } from "../text/prefixes.js";
+import type { Line } from "./record.js";
 
 /** A launcher's word on how one of its processes ended. */
 export interface Exit {

@@ -2,8 +2,6 @@ import type { Phase } from "../causes/evidence.js";
 import type { Origin } from "../text/prefixes.js";
 import type { Frame } from "./stacks/frame.js";
 
-export { NO_ORIGIN, type Origin } from "../text/prefixes.js";
-
 /** How far the run had come when a line was printed. */
 export interface Moment {
   /** How often the run had moved forward. Two moments with the same count have no progress between them. */

@@ -2,7 +2,7 @@
 import { CATALOGUE } from "../causes/catalogue.js";
 import type { Evidence } from "../causes/evidence.js";
 import type { CauseId } from "../causes/ids.js";
-import type { Ending } from "../runs/format.js";
+import type { CommandEnding } from "../runs/format.js";
 import { rankCauses } from "../verdict/ranking.js";
 import type { Verdict } from "../verdict/verdict.js";
 import type { Proof } from "./proof.js";
@@ -35,7 +35,7 @@ function passing(verdict: Verdict, because: string): Evidence[] {
   );
 }
 
-export function weighRerun(crash: Verdict, rerun: Verdict, ending: Ending): Proof {
+export function weighRerun(crash: Verdict, rerun: Verdict, ending: CommandEnding): Proof {
   const gone = distance(crash.fault, rerun.fault ?? rerun.reach);
   const hasCrashed = rerun.outcome === "failed" && (ending.stopped === null || rerun.evidence.length > 0);
   if (ending.received.length > 0) return { notes: ["the rerun was interrupted, so it shows nothing"] };

@@ -1,7 +1,7 @@
 import { constants } from "node:os";
 import type { Analysis } from "../diagnose/analyse.js";
-import { NO_ORIGIN } from "../parse/record.js";
 import { EMPTY } from "../sources/index.js";
+import { NO_ORIGIN } from "../text/prefixes.js";
 import { rosterOf, unseenRanks } from "../verdict/hangs/roster.js";
 import { blamesPeers, isLaunchers, isStop, liveFailures, type Observation } from "../verdict/observation.js";
 import { remarksOn } from "../verdict/remarks.js";

@@ -4,7 +4,6 @@ import type { Analysis, DiagnoseOptions } from "../diagnose/analyse.js";
 import { redactorFor } from "../diagnose/credentials.js";
 import { analyseFully } from "../diagnose/diagnose.js";
 import { InputError } from "../errors.js";
-import { NO_ORIGIN } from "../parse/record.js";
 import { NAME_KEYWORDS } from "../redact/keywords.js";
 import type { Redactor } from "../redact/redactor.js";
 import { KeywordAutomaton } from "../scan/automaton.js";
@@ -12,6 +11,7 @@ import { type LineBlock, LineScanner } from "../scan/line-scanner.js";
 import { findLogs, type LogSource, readLog } from "../sources/index.js";
 import { rereadableSource } from "../sources/rereadable.js";
 import { Spool } from "../sources/spool.js";
+import { NO_ORIGIN } from "../text/prefixes.js";
 import { COMMAND_KEYWORDS, commandIn, type PlacedCommand } from "./command.js";
 import { recordOf } from "./setup.js";
 

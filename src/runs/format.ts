@@ -37,7 +37,7 @@ export const Mark = v.object({ format: v.literal(FORMAT), version: v.number() })
 const Frame = v.object({ path: v.string(), line: v.nullable(v.number()), function: v.string(), source: v.string() });
 
 /** Something that the wrapper saw for itself: a hang, a lost loss, an ignored resume or a command that did not start. */
-const Observation = v.object({
+const WatcherNote = v.object({
   text: v.string(),
   cause: v.nullable(v.picklist(CAUSE_IDS)),
   certainty: v.picklist(["confirmed", "likely", "possible"]),
@@ -45,9 +45,9 @@ const Observation = v.object({
   stack: v.array(Frame),
   fix: v.optional(v.array(v.string())),
 });
-export type Observation = v.InferOutput<typeof Observation>;
+export type WatcherNote = v.InferOutput<typeof WatcherNote>;
 
-const Ending = v.object({
+const CommandEnding = v.object({
   time: v.string(),
   /** As a shell gives it: 128 + N after signal N. */
   status: v.number(),
@@ -55,13 +55,13 @@ const Ending = v.object({
   /** The signals that reached the wrapper. */
   received: v.array(v.string()),
   /** Why the wrapper stopped the command, or could not start it. */
-  stopped: v.nullable(Observation),
+  stopped: v.nullable(WatcherNote),
   /** A silence that lasted until the end. */
-  hang: v.nullable(Observation),
+  hang: v.nullable(WatcherNote),
   lastLine: v.string(),
   isLogWhole: v.boolean(),
 });
-export type Ending = v.InferOutput<typeof Ending>;
+export type CommandEnding = v.InferOutput<typeof CommandEnding>;
 
 const Machine = v.looseObject({
   frameworks: v.array(v.looseObject({ name: v.string() })),
@@ -80,7 +80,7 @@ export const PartRecord = v.object({
   resumedFrom: v.nullable(v.string()),
   variables: v.record(v.string(), v.string()),
   /** Null while the command runs, and for good if the wrapper was killed outright. */
-  ending: v.nullable(Ending),
+  ending: v.nullable(CommandEnding),
   /** What `firstfault env` read after a failure. */
   environment: v.nullable(v.custom<Environment>((value) => v.is(Machine, value))),
 });

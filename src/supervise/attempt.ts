@@ -2,7 +2,7 @@
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { errorCode, reasonFor } from "../errors.js";
-import type { Ending, Observation, PartRecord } from "../runs/format.js";
+import type { CommandEnding, PartRecord, WatcherNote } from "../runs/format.js";
 import { allowedVariables } from "../runs/variables.js";
 import { clipped } from "../text/words.js";
 import type { Isolation } from "./isolation/isolation.js";
@@ -28,7 +28,7 @@ export interface AttemptPlan extends Start, Watch, Pick<PythonAdditions, "guard"
 }
 
 export interface Outcome {
-  record: PartRecord & { ending: Ending };
+  record: PartRecord & { ending: CommandEnding };
   place: Place | null;
   /** Whether the run folder holds all of it. */
   isStored: boolean;
@@ -44,7 +44,7 @@ export interface Outcome {
 const STATUS = { notFound: 127, notRunnable: 126, stopped: 1 };
 const POLL_MS = 50;
 
-type End = Exit & { stopped: Observation | null; hasStarted: boolean };
+type End = Exit & { stopped: WatcherNote | null; hasStarted: boolean };
 
 function endingText({ status, signal, stopped, hasStarted }: End): string {
   if (stopped) return hasStarted ? `firstfault stopped the command: ${stopped.text}` : stopped.text;
@@ -55,7 +55,7 @@ function failureToStart(program: string, error: unknown): End {
   const isMissing = errorCode(error) === "ENOENT";
   const hint = /\s/.test(program) ? "; give each argument as a word of its own, or use sh -c" : "";
   const text = `${program}: ${isMissing ? `command not found${hint}` : `cannot be run: ${reasonFor(error)}`}`;
-  const stopped: Observation = { text, cause: null, certainty: "confirmed", rank: null, stack: [] };
+  const stopped: WatcherNote = { text, cause: null, certainty: "confirmed", rank: null, stack: [] };
   return { status: isMissing ? STATUS.notFound : STATUS.notRunnable, signal: null, stopped, hasStarted: false };
 }
 
@@ -68,13 +68,15 @@ export class Attempt {
     private readonly run: Supervision,
     private readonly plan: AttemptPlan,
   ) {
-    this.log = new OutputLog(plan.place?.log ?? null, run.voice.givenSecrets, (error) => run.recorder.complain(error));
+    this.log = new OutputLog(plan.place?.log ?? null, run.messenger.givenSecrets, (error) =>
+      run.recorder.complain(error),
+    );
     this.watchers = new Watchers(run, plan, () => ({ command: plan.command, output: this.log.head }));
     this.outputs = new Outputs(plan.isShown, (isErrorStream) => this.listener(isErrorStream));
   }
 
   async perform(): Promise<Outcome> {
-    const { recorder, signals, voice } = this.run;
+    const { recorder, signals, messenger } = this.run;
     const { place, command, saved } = this.plan;
     const env = this.variables();
     const begun: PartRecord = {
@@ -90,12 +92,13 @@ export class Attempt {
       environment: null,
     };
     recorder.store(place?.record, begun);
-    if (!this.outputs.areRead) voice.say("no pipe could be made, so the job's output is neither recorded nor watched");
+    if (!this.outputs.areRead)
+      messenger.say("no pipe could be made, so the job's output is neither recorded nor watched");
     const end = await this.launch(env);
     const { hang, course } = this.watchers;
     await this.outputs.finish();
     await this.log.close();
-    const ending: Ending = {
+    const ending: CommandEnding = {
       time: new Date().toISOString(),
       status: end.status,
       text: endingText(end),
@@ -123,7 +126,7 @@ export class Attempt {
     const lines = this.log.listener((whole) => this.watchers.read(whole));
     return {
       bytes: (chunk): void => {
-        if (isErrorStream) this.run.voice.isMidLine = chunk.at(-1) !== 10;
+        if (isErrorStream) this.run.messenger.isMidLine = chunk.at(-1) !== 10;
         this.watchers.heard();
         lines.bytes(chunk);
       },

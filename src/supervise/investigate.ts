@@ -3,16 +3,16 @@ import { rmSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Diagnosis } from "../advice/diagnosis.js";
 import type { CauseId } from "../causes/ids.js";
+import type { Command } from "../config/command-line.js";
 import { diagnoseText } from "../diagnose/diagnose.js";
 import { reasonFor } from "../errors.js";
 import { INVESTIGATION_FOLDER } from "../runs/format.js";
 import { Attempt, type Outcome } from "./attempt.js";
 import { Isolation, mayComeOfIsolation, NOT_ISOLATED } from "./isolation/isolation.js";
-import type { Command } from "./resume/arguments.js";
+import { commandLine } from "./messenger.js";
 import { outputSettings } from "./resume/places.js";
 import { type Past, planResume, type Start } from "./resume/plan.js";
 import type { Supervision } from "./supervision.js";
-import { commandLine } from "./voice.js";
 import type { Course } from "./watch/course.js";
 
 const SWITCHES = {
@@ -40,11 +40,12 @@ function switchesFor({ causes }: Diagnosis): Record<string, string> {
   return Object.assign({}, SWITCHES, ...causes.map(({ id }) => SWITCHES_FOR[id]));
 }
 
-function printCommand({ voice }: Supervision, why: string, diagnosis: Diagnosis, command: Command): void {
+function printCommand({ messenger }: Supervision, why: string, diagnosis: Diagnosis, command: Command): void {
   const switches = Object.entries({ ...switchesFor(diagnosis), WANDB_MODE: "disabled" }).map((pair) => pair.join("="));
-  voice.say(`${why}. The deciding test is this; it writes where the job does, so first copy the checkpoints away:`, [
-    `${switches.join(" ")} ${commandLine(["firstfault", "run", "--guard", "--", ...command])}`,
-  ]);
+  messenger.say(
+    `${why}. The deciding test is this; it writes where the job does, so first copy the checkpoints away:`,
+    [`${switches.join(" ")} ${commandLine(["firstfault", "run", "--guard", "--", ...command])}`],
+  );
 }
 
 function isWellPast(rerun: Course, crashed: Course): boolean {
@@ -74,7 +75,7 @@ export async function investigate(
   crashed: Outcome,
   diagnosis: Diagnosis,
 ): Promise<boolean> {
-  const { options, voice, recorder, signals } = run;
+  const { options, messenger, recorder, signals } = run;
   const plan = await planResume(past, options);
   // What forbids a restart from step 0 does no harm in isolation.
   const start: Start = "refusal" in plan ? { command: past.command, saved: null } : plan;
@@ -86,7 +87,7 @@ export async function investigate(
     if (!place) throw new Error("the run folder cannot be written");
     if (signals.interrupted.aborted) return false;
     const from = start.saved ? `from ${start.saved.path}` : "from the start";
-    voice.say(
+    messenger.say(
       `the cause is open, so the job runs once more ${from}, kept from your files and the network, for at most ${options.investigateTimeout} s`,
     );
     const suspectsNan = diagnosis.causes.some(({ id }) => id === "numeric.non-finite");

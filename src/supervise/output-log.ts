@@ -1,4 +1,5 @@
 import { closeSync, openSync, renameSync, statSync, writeFileSync, writeSync } from "node:fs";
+import { attempted } from "../errors.js";
 import { REDACTED } from "../redact/redactor.js";
 import { PRIVATE_FILE } from "../runs/write.js";
 import { probe } from "../sources/collection.js";
@@ -6,7 +7,6 @@ import { NotALog } from "../sources/source.js";
 import { fileSource } from "../sources/walk.js";
 import { cleaned } from "../text/clean.js";
 import { printable } from "../text/printable.js";
-import { attempted } from "./job/processes.js";
 import type { Listener } from "./job/relay.js";
 
 const [LF, CR] = [10, 13];

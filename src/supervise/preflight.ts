@@ -1,15 +1,15 @@
 import { check } from "../check/check.js";
 import { isAboutUnchecked } from "../check/unread.js";
+import { type Command, cfgOptionsOf } from "../config/command-line.js";
 import { inspectEnvironment } from "../environment/inspect.js";
 import { InputError } from "../errors.js";
 import { renderFindings } from "../render/findings.js";
 import { counted } from "../text/words.js";
+import type { Messenger } from "./messenger.js";
 import { interpreterOf } from "./python.js";
-import { type Command, cfgOptionsOf } from "./resume/arguments.js";
-import type { Voice } from "./voice.js";
 
 /** Runs `check` and `env` as the command will meet them, with its overrides and its Python. Returns whether to launch. */
-export async function passesChecks(config: string, command: Command, voice: Voice): Promise<boolean> {
+export async function passesChecks(config: string, command: Command, messenger: Messenger): Promise<boolean> {
   const [checked, machine] = await Promise.all([
     check([config], { cfgOptions: cfgOptionsOf(command) }),
     // A Python that cannot be run is for the launch to report.
@@ -23,10 +23,11 @@ export async function passesChecks(config: string, command: Command, voice: Voic
     (finding) => finding.severity !== "note" || unchecked.includes(finding),
   );
   const errors = findings.filter(({ severity }) => severity === "error").length;
-  if (findings.length > 0) voice.print([...renderFindings(voice.withoutSecrets(findings), voice.style).slice(1), ""]);
+  if (findings.length > 0)
+    messenger.print([...renderFindings(messenger.withoutSecrets(findings), messenger.style).slice(1), ""]);
   if (checked.nothingChecked) throw new InputError(`${config}: nothing could be checked, so the job was not started`);
   const scope = unchecked.length > 0 ? `what could be checked of ${config}, or in` : `${config} or`;
-  voice.say(
+  messenger.say(
     errors > 0
       ? `the job was not started, because the checks found ${counted(errors, "error")}`
       : `no error in ${scope} the environment`,

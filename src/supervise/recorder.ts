@@ -1,12 +1,11 @@
 import { mkdirSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { InputError, reasonFor } from "../errors.js";
+import { attempted, InputError, reasonFor } from "../errors.js";
 import { type PartFiles, partFiles } from "../runs/format.js";
 import type { SlurmStep } from "../runs/slurm-step.js";
 import { claimAttempt, createRunFolder, defaultRunFolder, PRIVATE_FOLDER, writeJson } from "../runs/write.js";
-import { attempted } from "./job/processes.js";
-import type { Voice } from "./voice.js";
+import type { Messenger } from "./messenger.js";
 
 /** Where one attempt's files go. */
 export interface Place extends PartFiles {
@@ -22,7 +21,7 @@ export class Recorder {
   constructor(
     wanted: string | undefined,
     readonly step: SlurmStep | null,
-    private readonly voice: Voice,
+    private readonly messenger: Messenger,
   ) {
     this.folder = this.open(wanted ?? defaultRunFolder(step));
   }
@@ -43,7 +42,7 @@ export class Recorder {
   /** Returns whether it was stored. */
   store(file: string | undefined, data: unknown): boolean {
     try {
-      if (file) writeJson(file, this.voice.withoutSecrets(data));
+      if (file) writeJson(file, this.messenger.withoutSecrets(data));
       return file !== undefined;
     } catch (error) {
       this.complain(error);
@@ -53,7 +52,7 @@ export class Recorder {
 
   complain(error: unknown): undefined {
     if (!this.hasComplained)
-      this.voice.say(`cannot write to ${this.folder}: ${reasonFor(error)}; the job is not affected`);
+      this.messenger.say(`cannot write to ${this.folder}: ${reasonFor(error)}; the job is not affected`);
     this.hasComplained = true;
   }
 
@@ -75,7 +74,7 @@ export class Recorder {
         return folder;
       });
       const instead = other ? `using ${other}` : "the job runs without one";
-      this.voice.say(`cannot use ${wanted} as the run folder: ${reasonFor(error)}; ${instead}`);
+      this.messenger.say(`cannot use ${wanted} as the run folder: ${reasonFor(error)}; ${instead}`);
       return other ?? null;
     }
   }

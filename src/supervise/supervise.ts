@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Diagnosis } from "../advice/diagnosis.js";
+import type { Command } from "../config/command-line.js";
 import { reasonFor } from "../errors.js";
 import { renderDiagnosis } from "../render/diagnosis.js";
 import type { Style } from "../render/style.js";
@@ -8,6 +9,7 @@ import { counted, shellWord } from "../text/words.js";
 import { Attempt, type Outcome } from "./attempt.js";
 import { investigate, leavesCausesOpen } from "./investigate.js";
 import { Signals, statusAfter } from "./job/signals.js";
+import { Messenger } from "./messenger.js";
 import type { RunOptions } from "./options.js";
 import { Recorder } from "./recorder.js";
 import {
@@ -20,7 +22,6 @@ import {
   reasonItRecurs,
   wasEndedOnPurpose,
 } from "./restart-policy.js";
-import type { Command } from "./resume/arguments.js";
 import { isSameSave } from "./resume/checkpoints.js";
 import { folderBeforeRequeue } from "./resume/earlier-attempts.js";
 import { firstStart, mayResume } from "./resume/first-start.js";
@@ -29,7 +30,6 @@ import { Resumption } from "./resume/resumption.js";
 import { Written } from "./resume/written.js";
 import type { Supervision } from "./supervision.js";
 import { diagnoseAttempt, recordEnvironment, rulebookFor } from "./verdict.js";
-import { Voice } from "./voice.js";
 import { Course } from "./watch/course.js";
 
 /** The checks failed, or the job's saved work is at risk. */
@@ -59,7 +59,7 @@ class Supervisor {
   }
 
   async supervise(): Promise<number> {
-    const { signals, voice, options } = this.run;
+    const { signals, messenger, options } = this.run;
     let start = mayResume(options) ? await firstStart(this.run, this.past) : { command: this.run.command, saved: null };
     this.firstCourse.read(Buffer.from(this.past.output));
     let status = NOT_LAUNCHED;
@@ -73,7 +73,7 @@ class Supervisor {
       const made = await this.attempt(start, resumption);
       status = made.outcome.record.ending.status;
       start = await this.afterwards(made).catch((error) => {
-        voice.say(`not restarting, as firstfault itself has failed: ${reasonFor(error)}`);
+        messenger.say(`not restarting, as firstfault itself has failed: ${reasonFor(error)}`);
         return null;
       });
     }
@@ -87,13 +87,13 @@ class Supervisor {
       await resumption.prepare(start);
       return resumption;
     } catch (error) {
-      this.run.voice.say(`not resuming, as ${start.saved.path} cannot be kept safe meanwhile: ${reasonFor(error)}`);
+      this.run.messenger.say(`not resuming, as ${start.saved.path} cannot be kept safe meanwhile: ${reasonFor(error)}`);
       return undefined;
     }
   }
 
   private async attempt(start: Start, resumption: Resumption | undefined): Promise<Made> {
-    const { recorder, options, voice } = this.run;
+    const { recorder, options, messenger } = this.run;
     const place = await recorder.nextAttempt();
     const written = new Written(mayResume(options) || options.investigate ? place?.folder : undefined);
     const span = { from: Date.now(), to: Number.POSITIVE_INFINITY, written, isUndone: false };
@@ -111,7 +111,7 @@ class Supervisor {
     const { status, stopped } = outcome.record.ending;
     const concluded = resumption?.conclude(place?.folder, status, stopped !== null);
     await concluded?.catch((error) =>
-      voice.say(`the held checkpoints stay in a hidden .held folder: ${reasonFor(error)}`),
+      messenger.say(`the held checkpoints stay in a hidden .held folder: ${reasonFor(error)}`),
     );
     if (this.firstCourse.series.size === 0 && !start.saved) this.firstCourse = outcome.course;
     if (!start.saved) this.past.output = outcome.head;
@@ -123,12 +123,12 @@ class Supervisor {
   /** Diagnoses an attempt, and returns the next one to make, if any. */
   private async afterwards(made: Made): Promise<Start | null> {
     const { outcome, wasIgnored, gotNowhere } = made;
-    const { voice, options } = this.run;
+    const { messenger, options } = this.run;
     const { status, text } = outcome.record.ending;
     const isOnPurpose = wasEndedOnPurpose(outcome);
     if (status !== 0 && outcome.hasStarted && !isOnPurpose) await recordEnvironment(this.run, outcome);
     let diagnosis = await diagnoseAttempt(this.run, outcome);
-    if (!outcome.hasStarted) voice.say(text);
+    if (!outcome.hasStarted) messenger.say(text);
     if (!outcome.hasStarted || outcome.signal === "SIGPIPE" || (status === 0 && diagnosis?.outcome !== "failed"))
       return null;
     const isCrash = status !== 0 && !isOnPurpose && !wasIgnored && !outcome.record.ending.stopped;
@@ -143,7 +143,7 @@ class Supervisor {
     const next = wasIgnored ? "it would start over again" : await this.nextStart(failure, made);
     if (!gotNowhere && !wasIgnored) this.original = failure;
     if (typeof next !== "string") return this.paused(next);
-    voice.say(`not restarting: ${next}`);
+    messenger.say(`not restarting: ${next}`);
     if (this.original && !isOnPurpose && !isSameFault(this.original, failure)) this.recall(this.original);
     return null;
   }
@@ -153,7 +153,7 @@ class Supervisor {
     const { firstFault, causes = [] } = diagnosis ?? {};
     const [cause] = causes;
     const where = outcome.place ? [`firstfault diagnose ${shellWord(outcome.place.folder)}`] : [];
-    this.run.voice.say("that was only the resume. What stopped the training was this:", [
+    this.run.messenger.say("that was only the resume. What stopped the training was this:", [
       firstFault?.text ?? outcome.record.ending.text,
       ...(cause ? [`${cause.id} (${cause.certainty}): ${cause.headline}`] : []),
       ...where,
@@ -161,23 +161,26 @@ class Supervisor {
   }
 
   private show({ record, isStored }: Outcome, diagnosis: Diagnosis | null): void {
-    const { voice, recorder } = this.run;
+    const { messenger, recorder } = this.run;
     const { received, stopped, hang, text } = record.ending;
     const what = stopped ? `stopped the job${hang ? "" : `: ${stopped.text}`}` : text;
     const after = received.length > 0 ? ` after ${received.at(-1)}` : "";
-    voice.say(`${what}${after}${isStored && recorder.folder ? `; recorded in ${shellWord(recorder.folder)}` : ""}`);
+    messenger.say(`${what}${after}${isStored && recorder.folder ? `; recorded in ${shellWord(recorder.folder)}` : ""}`);
     // Whoever interrupted the job knows why it ended.
     if (!diagnosis || (received.length > 0 && diagnosis.causes[0]?.id.startsWith("scheduler."))) return;
-    voice.print([
+    messenger.print([
       "",
-      ...renderDiagnosis({ ...diagnosis, files: { read: diagnosis.files.read.slice(-1), skipped: [] } }, voice.style),
+      ...renderDiagnosis(
+        { ...diagnosis, files: { read: diagnosis.files.read.slice(-1), skipped: [] } },
+        messenger.style,
+      ),
       "",
     ]);
   }
 
   /** What to run next, or the reason not to. */
   private async nextStart(failure: Failure, { start: { saved }, gotNowhere }: Made): Promise<Start | string> {
-    const { options, voice, signals } = this.run;
+    const { options, messenger, signals } = this.run;
     const { previous } = this;
     this.previous = failure;
     if (wasEndedOnPurpose(failure.outcome) || signals.interrupted.aborted)
@@ -191,20 +194,20 @@ class Supervisor {
     if (recurs) return recurs;
     if (this.restarts === options.restarts) return `the limit of ${counted(options.restarts, "restart")} is reached`;
     const plan = await planResume(this.past, options);
-    for (const note of plan.notes) voice.say(note);
+    for (const note of plan.notes) messenger.say(note);
     if ("refusal" in plan) return plan.refusal;
     const hasSavedSince = plan.saved !== null && !isSameSave(plan.saved, saved);
     if (isStuck(failure, previous, hasSavedSince)) return "the same fault returned with no progress";
     if (failure.diagnosis?.retry === "useless" && !couldNotLoad)
-      voice.say("that cause is only a guess, so a restart is worth trying");
+      messenger.say("that cause is only a guess, so a restart is worth trying");
     return plan;
   }
 
   private async paused(start: Start): Promise<Start> {
-    const { options, voice, signals } = this.run;
+    const { options, messenger, signals } = this.run;
     const seconds = pauseBefore(++this.restarts);
     const from = start.saved ? `from ${start.saved.path}` : "as it was started, since it has saved no checkpoint";
-    voice.say(`restart ${this.restarts} of ${options.restarts} in ${seconds} s, ${from}`);
+    messenger.say(`restart ${this.restarts} of ${options.restarts} in ${seconds} s, ${from}`);
     await sleep(seconds * 1000, null, { signal: signals.interrupted }).catch(() => {});
     return start;
   }
@@ -212,27 +215,27 @@ class Supervisor {
 
 /** Runs a command under watch, and returns the status to exit with. */
 export async function supervise(command: Command, options: RunOptions, style: Style): Promise<number> {
-  const voice = new Voice(style, command);
+  const messenger = new Messenger(style, command);
   // With nowhere left to report to, the job still goes on.
   process.stderr.on("error", () => {});
-  const rulebook = await rulebookFor(options, voice);
+  const rulebook = await rulebookFor(options, messenger);
   if (options.check !== undefined) {
     const { passesChecks } = await import("./preflight.js");
-    if (!(await passesChecks(options.check, command, voice))) return NOT_LAUNCHED;
+    if (!(await passesChecks(options.check, command, messenger))) return NOT_LAUNCHED;
   }
   const step = sharedStep(process.env);
   if (step && options.restarts > 0) {
-    voice.say(
+    messenger.say(
       "no restart will be made here: this is one of several tasks of an srun, which can only start again together. Requeue the job instead",
     );
   }
-  const folder = options.dir ?? (step ? undefined : folderBeforeRequeue({ command, voice }));
-  const recorder = new Recorder(folder, step, voice);
+  const folder = options.dir ?? (step ? undefined : folderBeforeRequeue({ command, messenger }));
+  const recorder = new Recorder(folder, step, messenger);
   const signals = new Signals();
   process.on("uncaughtException", (error) =>
-    voice.say(`internal error, which leaves the job alone: ${reasonFor(error)}`),
+    messenger.say(`internal error, which leaves the job alone: ${reasonFor(error)}`),
   );
-  return new Supervisor({ command, options, rulebook, voice, recorder, signals })
+  return new Supervisor({ command, options, rulebook, messenger, recorder, signals })
     .supervise()
     .finally(() => signals.close());
 }

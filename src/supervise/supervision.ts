@@ -1,9 +1,9 @@
+import type { Command } from "../config/command-line.js";
 import type { Rulebook } from "../rules/rulebook.js";
 import type { Signals } from "./job/signals.js";
+import type { Messenger } from "./messenger.js";
 import type { RunOptions } from "./options.js";
 import type { Recorder } from "./recorder.js";
-import type { Command } from "./resume/arguments.js";
-import type { Voice } from "./voice.js";
 
 /** What all attempts of one `firstfault run` share. */
 export interface Supervision {
@@ -12,7 +12,7 @@ export interface Supervision {
   options: RunOptions;
   /** Read before the launch, since its files may change while the job runs. */
   rulebook: Rulebook;
-  voice: Voice;
+  messenger: Messenger;
   recorder: Recorder;
   signals: Signals;
 }

@@ -8,17 +8,17 @@ import { readRunFolder } from "../runs/read.js";
 import { findLogs, memorySource } from "../sources/index.js";
 import { recordedCommands } from "../verdict/sources/command.js";
 import type { Outcome } from "./attempt.js";
+import type { Messenger } from "./messenger.js";
 import type { RunOptions } from "./options.js";
 import { textIn } from "./output-log.js";
 import { interpreterOf, looksLikePython } from "./python.js";
 import type { Supervision } from "./supervision.js";
-import type { Voice } from "./voice.js";
 
 /** A job may have waited for hours, so a slip in a file that it did not ask for does not keep it from starting. */
-export function rulebookFor({ rules }: RunOptions, voice: Voice): Promise<Rulebook> {
+export function rulebookFor({ rules }: RunOptions, messenger: Messenger): Promise<Rulebook> {
   return loadRulebook(rules).catch((error: unknown) => {
     if (rules) throw error;
-    voice.say(`going on with only the built-in rules: ${reasonFor(error)}`);
+    messenger.say(`going on with only the built-in rules: ${reasonFor(error)}`);
     return loadRulebook(false);
   });
 }
@@ -49,7 +49,7 @@ async function fromMemory({ tail, record }: Outcome, options: AnalyseOptions): P
 
 /** The diagnosis of an attempt in the light of those before it. Null if the analysis itself fails. */
 export async function diagnoseAttempt(
-  { recorder, voice, rulebook, command }: Supervision,
+  { recorder, messenger, rulebook, command }: Supervision,
   outcome: Outcome,
 ): Promise<Diagnosis | null> {
   const { place, isStored } = outcome;
@@ -60,9 +60,9 @@ export async function diagnoseAttempt(
         ? await fromRunFolder(recorder.folder, place.log, options).catch(() => fromMemory(outcome, options))
         : await fromMemory(outcome, options);
     recorder.store(place?.diagnosis, diagnosis);
-    return voice.withoutSecrets(diagnosis);
+    return messenger.withoutSecrets(diagnosis);
   } catch (error) {
-    if (outcome.record.ending.status !== 0) voice.say(`could not diagnose the run: ${reasonFor(error)}`);
+    if (outcome.record.ending.status !== 0) messenger.say(`could not diagnose the run: ${reasonFor(error)}`);
     return null;
   }
 }

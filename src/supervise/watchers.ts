@@ -1,14 +1,14 @@
 import { appendFileSync } from "node:fs";
-import { reasonFor } from "../errors.js";
-import type { Observation } from "../runs/format.js";
+import { attempted, reasonFor } from "../errors.js";
+import type { JobFacts } from "../frameworks/trainer.js";
+import type { WatcherNote } from "../runs/format.js";
 import { PRIVATE_FILE } from "../runs/write.js";
 import type { Job } from "./job/job.js";
 import type { Outputs } from "./job/outputs.js";
-import { attempted, type JobProcess } from "./job/processes.js";
+import type { JobProcess } from "./job/processes.js";
 import type { Place } from "./recorder.js";
 import { findCheckpoints } from "./resume/finding.js";
 import { globMatcher, timeOf } from "./resume/places.js";
-import type { JobFacts } from "./resume/trainers.js";
 import type { Supervision } from "./supervision.js";
 import { Course, type Reading } from "./watch/course.js";
 import { HangWatch } from "./watch/hang-watch.js";
@@ -27,7 +27,7 @@ export interface Watch {
   timeLimitMs?: number;
 }
 
-const observed = (text: string, cause: Observation["cause"] = null): Observation => ({
+const observed = (text: string, cause: WatcherNote["cause"] = null): WatcherNote => ({
   text,
   cause,
   certainty: "confirmed",
@@ -64,7 +64,7 @@ export class Watchers {
     return this.collector?.file;
   }
 
-  get hang(): Observation | null {
+  get hang(): WatcherNote | null {
     return this.hangWatch?.hang ?? null;
   }
 
@@ -77,9 +77,9 @@ export class Watchers {
       const observation = observed(`it reached its time limit of ${timeLimitMs / 1000} s`);
       setTimeout(() => this.stop({ observation, signal: "SIGKILL", waitsForSave: false }), timeLimitMs).unref();
     }
-    const { options, voice } = this.run;
+    const { options, messenger } = this.run;
     if (!options.hangTimeout || !outputs.areRead) return;
-    const stop = (observation: Observation): void => {
+    const stop = (observation: WatcherNote): void => {
       this.ended.abort();
       this.stop({ observation, signal: "SIGTERM", waitsForSave: true });
     };
@@ -89,7 +89,7 @@ export class Watchers {
       openSave: (): string | null => this.openSave(job.processes),
       recentSave: (ms): string | null =>
         findCheckpoints(this.facts(), options).paths.find((path) => Date.now() - timeOf(path) < ms) ?? null,
-      say: (message): void => voice.say(message),
+      say: (message): void => messenger.say(message),
       report: ({ text }, stacks): void => this.reportHang(text, stacks, place),
       stop: options.stopOnHang ? stop : undefined,
     });
@@ -140,14 +140,14 @@ export class Watchers {
   }
 
   private reportHang(text: string, stacks: string[], place: Place | null): void {
-    const { voice, options } = this.run;
-    voice.say(text, options.stopOnHang ? stacks : [...stacks, "the job goes on; --stop-on-hang would stop it"]);
+    const { messenger, options } = this.run;
+    messenger.say(text, options.stopOnHang ? stacks : [...stacks, "the job goes on; --stop-on-hang would stop it"]);
     const entry = `## ${new Date().toISOString()}\n\n${[text, ...stacks].map((line) => `    ${line}\n`).join("")}\n`;
-    if (place) attempted(() => appendFileSync(place.stacks, voice.withoutSecrets(entry), PRIVATE_FILE));
+    if (place) attempted(() => appendFileSync(place.stacks, messenger.withoutSecrets(entry), PRIVATE_FILE));
   }
 
   private fail(error: unknown): void {
-    if (!this.hasFailed) this.run.voice.say(`stopped watching the job, which goes on: ${reasonFor(error)}`);
+    if (!this.hasFailed) this.run.messenger.say(`stopped watching the job, which goes on: ${reasonFor(error)}`);
     this.hasFailed = true;
   }
 }

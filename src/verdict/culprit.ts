@@ -1,6 +1,6 @@
 import { type Exit, SIGABRT, SIGTERM } from "../parse/launcher-exits.js";
-import { NO_ORIGIN } from "../parse/record.js";
 import { fingerprint } from "../parse/record-store.js";
+import { NO_ORIGIN } from "../text/prefixes.js";
 import { clipped, ranges } from "../text/words.js";
 import { tracebackOf } from "./log-evidence.js";
 import {

@@ -1,9 +1,10 @@
 // An error that its process outlived, or kept outliving, is no ending.
 import { type Exit, SIGBUS, SIGKILL, SIGSEGV, SIGTERM } from "../parse/launcher-exits.js";
-import { CUT_OFF, type LogRecord, type Origin } from "../parse/record.js";
+import { CUT_OFF, type LogRecord } from "../parse/record.js";
 import type { Run } from "../parse/run-reader.js";
 import type { Frame } from "../parse/stacks/frame.js";
 import { reachesEntry } from "../parse/stacks/handling.js";
+import type { Origin } from "../text/prefixes.js";
 import {
   comesFromKernel,
   isChatter,

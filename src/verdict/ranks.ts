@@ -1,7 +1,7 @@
 import { fileOrigin } from "../parse/file-origin.js";
-import type { Origin } from "../parse/record.js";
 import { recordsOf } from "../parse/record-store.js";
 import type { Run } from "../parse/run-reader.js";
+import type { Origin } from "../text/prefixes.js";
 
 /** A process of the job, as far as the logs identify it. */
 export interface Process {

@@ -1,10 +1,11 @@
 // From the records of a run's files to observations: each with its meaning, its rank, and whether it was outlived.
 import { numberedFiles } from "../parse/file-origin.js";
 import { phaseOf } from "../parse/phase.js";
-import type { LogRecord, Origin } from "../parse/record.js";
+import type { LogRecord } from "../parse/record.js";
 import { recordsOf } from "../parse/record-store.js";
 import { Interpreter } from "../rules/meaning.js";
 import type { Rule } from "../rules/rule.js";
+import type { Origin } from "../text/prefixes.js";
 import type { Observation, RunLog, Timeline } from "./observation.js";
 import { clearsFailedStep, markOutlived } from "./outliving.js";
 import { RankResolver } from "./ranks.js";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { readProgress } from "../../src/parse/progress/progress-line.js";
 import { ProgressTracker } from "../../src/parse/progress/tracker.js";
-import { NO_ORIGIN } from "../../src/parse/record.js";
+import { NO_ORIGIN } from "../../src/text/prefixes.js";
 
 function brief(text) {
   const progress = readProgress(text);

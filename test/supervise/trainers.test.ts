@@ -2,8 +2,8 @@ import { realpathSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { splitWords } from "../../src/supervise/resume/arguments.js";
-import { trainerOf } from "../../src/supervise/resume/trainers.js";
+import { splitWords } from "../../src/config/command-line.js";
+import { trainerOf } from "../../src/frameworks/registry.js";
 import { shellWord } from "../../src/text/words.js";
 import { folderWith } from "../support/folder.js";
 

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { CheckOptions, CheckResult } from "../../check/check.js";
+import { splitWords } from "../../config/command-line.js";
 import { InputError } from "../../errors.js";
-import { splitWords } from "../../supervise/resume/arguments.js";
 import { printable } from "../../text/printable.js";
 import { counted } from "../../text/words.js";
 import { positiveNumber, wholeNumber } from "../numbers.js";

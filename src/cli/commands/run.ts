@@ -38,7 +38,7 @@ async function run(command: string[], { resumeWith, stopOnNan, guard, guardNan, 
   (await import("../../supervise/job/inheritance.js")).restoreInheritance();
   const [{ supervise }, { splitWords }] = await Promise.all([
     import("../../supervise/supervise.js"),
-    import("../../supervise/resume/arguments.js"),
+    import("../../config/command-line.js"),
   ]);
   const options: RunOptions = {
     ...flags,

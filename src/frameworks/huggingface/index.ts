@@ -1,11 +1,13 @@
 // Transformers and Diffusers.
 import type { Framework } from "../framework.js";
 import { trainerCheckpoints } from "./checkpoints.js";
+import { trainer } from "./trainer.js";
 
 const JSON_FILE = /\.json$/i;
 
 export const huggingFace: Framework = {
   id: "huggingface",
+  trainers: [trainer],
   configs: {
     recognises: (file, text) => JSON_FILE.test(file) && /"(?:model_type|architectures)"\s*:/.test(text),
     defaultFor: JSON_FILE,

@@ -1,5 +1,6 @@
 // mmengine and mmcv 1.x, with MMSegmentation, MMDetection, MMYOLO and MMDetection3D. Det3D follows their rules.
 import type { Framework } from "../framework.js";
+import { mmcv, mmengine } from "./trainers.js";
 
 const JSON_KEYS = /"(?:_base_|train_dataloader)"\s*:|"workflow"\s*:\s*\[/;
 const YAML_KEYS =
@@ -7,6 +8,7 @@ const YAML_KEYS =
 
 export const openMMLab: Framework = {
   id: "openmmlab",
+  trainers: [mmengine, mmcv],
   configs: {
     recognises: (file, text) =>
       /\.json$/i.test(file) ? JSON_KEYS.test(text) : /\.ya?ml$/i.test(file) && YAML_KEYS.test(text),

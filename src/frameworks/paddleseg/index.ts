@@ -1,4 +1,5 @@
 import type { Framework } from "../framework.js";
+import { trainer } from "./trainer.js";
 
 const KEYS = /^(?:_base_|train_dataset|val_dataset|lr_scheduler|iters)\s*:/m;
 const ITERATION = /^iter_\d+$/;
@@ -6,6 +7,7 @@ const [WEIGHTS, OPTIMIZER] = ["model.pdparams", "model.pdopt"];
 
 export const paddleSeg: Framework = {
   id: "paddleseg",
+  trainers: [trainer],
   configs: {
     recognises: (file, text) => /\.ya?ml$/i.test(file) && KEYS.test(text),
     load: async (file, options) => (await import("./load.js")).loadPaddleSeg(file, options),

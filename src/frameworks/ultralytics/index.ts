@@ -1,4 +1,5 @@
 import type { Framework } from "../framework.js";
+import { trainer } from "./trainer.js";
 
 const YAML = /\.ya?ml$/i;
 // A `train` that opens a section of its own is a setting of some other program.
@@ -6,6 +7,7 @@ const KEYS = /^(?:names|nc)[ \t]*:|^train[ \t]*:(?:[ \t]*[^\s#]|\s*-)/m;
 
 export const ultralytics: Framework = {
   id: "ultralytics",
+  trainers: [trainer],
   configs: {
     recognises: (file, text) => YAML.test(file) && KEYS.test(text),
     defaultFor: YAML,

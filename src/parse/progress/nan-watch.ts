@@ -1,4 +1,5 @@
-import type { Line, Moment, Origin } from "../record.js";
+import type { Origin } from "../../text/prefixes.js";
+import type { Line, Moment } from "../record.js";
 import { type Losses, readLosses, type Term } from "./losses.js";
 
 /** Non-finite values that the run had not recovered from when its log ended. */

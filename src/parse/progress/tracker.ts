@@ -1,4 +1,5 @@
-import type { Line, Moment, Origin } from "../record.js";
+import type { Origin } from "../../text/prefixes.js";
+import type { Line, Moment } from "../record.js";
 import { LossCurve, type LossPoint } from "./loss-curve.js";
 import { readLossScale } from "./losses.js";
 import { announcedPhase, plannedEpochs, savedEpoch } from "./milestones.js";

@@ -1,7 +1,8 @@
-import { type LogRecord, NO_ORIGIN } from "../../parse/record.js";
+import type { LogRecord } from "../../parse/record.js";
 import { recordsOf } from "../../parse/record-store.js";
 import { builtInRules } from "../../rules/built-in.js";
 import { matchRule } from "../../rules/match.js";
+import { NO_ORIGIN } from "../../text/prefixes.js";
 import type { RunLog } from "../../verdict/observation.js";
 
 const MOST_HOSTS = 4096;

@@ -3,9 +3,8 @@ import { execFile } from "node:child_process";
 import { chmodSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
-import { errorCode } from "../../errors.js";
+import { attempted, errorCode } from "../../errors.js";
 import type { Launch } from "../job/job.js";
-import { attempted } from "../job/processes.js";
 import { interpreterOf, SITE_PACKAGES, withPythonAdditions } from "../python.js";
 
 /** Best first. Under overlays every path seems writable; otherwise the job runs in a mirror of its folders. */

@@ -6,7 +6,7 @@ import { type OnReadOpts, Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ReadStream } from "node:tty";
-import { attempted } from "./processes.js";
+import { attempted } from "../../errors.js";
 
 export interface Channel {
   /** It does not block. */

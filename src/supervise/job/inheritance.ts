@@ -3,7 +3,8 @@
 import { readFileSync } from "node:fs";
 import { constants } from "node:os";
 import { basename } from "node:path";
-import { attempted, pathOfDescriptor, processInfo, signalsIn } from "./processes.js";
+import { attempted } from "../../errors.js";
+import { pathOfDescriptor, processInfo, signalsIn } from "./processes.js";
 
 const ODD_NAME = /^\d|\W/;
 

@@ -1,6 +1,7 @@
 import { fstatSync } from "node:fs";
+import { attempted } from "../../errors.js";
 import { type Channel, openPipe, openTerminal } from "./channel.js";
-import { attempted, pathOfDescriptor } from "./processes.js";
+import { pathOfDescriptor } from "./processes.js";
 import { type Destination, type Listener, Relay } from "./relay.js";
 
 /** Output that was joined with 2>&1 stays one stream, so that its order holds. */

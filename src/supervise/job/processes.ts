@@ -1,7 +1,9 @@
 // Finds a job's processes. Linux's /proc shows them all; elsewhere, ps shows those whose parents still live.
+
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { constants } from "node:os";
+import { attempted } from "../../errors.js";
 
 /** Every process of a job inherits this variable, which outlasts a new session and the death of a parent. */
 export const MARK_VARIABLE = "FIRSTFAULT_ATTEMPT";
@@ -17,15 +19,6 @@ export interface JobProcess {
 }
 
 const HAS_PROC = existsSync("/proc/self/stat");
-
-/** A process may end, or belong to somebody else, so any read may fail. */
-export function attempted<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
 
 export function processInfo(pid: number): JobProcess | undefined {
   const stat = attempted(() => readFileSync(`/proc/${pid}/stat`, "latin1"));

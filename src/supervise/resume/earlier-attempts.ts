@@ -2,14 +2,14 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { type Command, settingsOf } from "../../config/command-line.js";
+import { attempted } from "../../errors.js";
 import { UNDONE_FILE } from "../../runs/format.js";
 import { type CommandRecord, readRunFolder } from "../../runs/read.js";
 import { DEFAULT_HOME } from "../../runs/write.js";
 import { withFileSource } from "../../text/byte-source.js";
 import { cleaned } from "../../text/clean.js";
-import { attempted } from "../job/processes.js";
 import type { Supervision } from "../supervision.js";
-import { type Command, settingsOf } from "./arguments.js";
 import type { Span } from "./ownership.js";
 import { outputSettings } from "./places.js";
 import { RESUME_SETTING } from "./plan.js";
@@ -33,7 +33,7 @@ export interface Earlier {
   output: string;
 }
 
-type Launch = Pick<Supervision, "command" | "voice">;
+type Launch = Pick<Supervision, "command" | "messenger">;
 
 const HEAD_BYTES = 1 << 20;
 /** Where a launcher meets its other nodes changes with every allocation. */
@@ -85,8 +85,8 @@ function wasRequeued(attempt: EarlierAttempt): boolean {
 }
 
 /** The records have lost their secrets, so what they are compared with must too. */
-function ran({ given, parts }: EarlierAttempt, { command, voice }: Launch): boolean {
-  const [words, here] = voice.withoutSecrets([command, process.cwd()] as const);
+function ran({ given, parts }: EarlierAttempt, { command, messenger }: Launch): boolean {
+  const [words, here] = messenger.withoutSecrets([command, process.cwd()] as const);
   return parts[0]?.folder === here && isDeepStrictEqual(essenceOf(given), essenceOf(words));
 }
 
@@ -106,7 +106,7 @@ export function folderBeforeRequeue(launch: Launch): string | undefined {
 export function earlierAttempts(run: Supervision): Earlier | null {
   const { folder, step } = run.recorder;
   if (folder === null) return null;
-  const command = run.voice.withoutSecrets(run.command);
+  const command = run.messenger.withoutSecrets(run.command);
   // The other tasks of this launch may have begun their records already.
   const isThisLaunch = (attempt: EarlierAttempt): boolean =>
     step !== null &&

@@ -3,13 +3,14 @@ import { existsSync } from "node:fs";
 import { basename, dirname, relative } from "node:path";
 import { isCheckpointFolder, isCheckpointName } from "../../checkpoint/names.js";
 import { outlineOf } from "../../checkpoint/outline.js";
-import { attempted } from "../job/processes.js";
+import { settingsOf } from "../../config/command-line.js";
+import { attempted } from "../../errors.js";
+import { trainerOf } from "../../frameworks/registry.js";
+import type { JobFacts } from "../../frameworks/trainer.js";
 import type { RunOptions } from "../options.js";
-import { settingsOf } from "./arguments.js";
 import { type Hints, type Sorted, type Span, sortByOwner, wasWrittenSince } from "./ownership.js";
 import { filesIn, inFolder, isFolder, liesIn, matching, outputSettings, splitGlob, tidied } from "./places.js";
 import { innerOf } from "./shell.js";
-import { type JobFacts, trainerOf } from "./trainers.js";
 
 export interface Found {
   /** Newest first. */

@@ -1,8 +1,8 @@
 // How a wrapper begins in a run folder that holds unfinished attempts, as after a preemption or a requeue.
 import { shellWord } from "../../text/words.js";
+import { commandLine } from "../messenger.js";
 import type { RunOptions } from "../options.js";
 import type { Supervision } from "../supervision.js";
-import { commandLine } from "../voice.js";
 import { earlierAttempts } from "./earlier-attempts.js";
 import { findCheckpoints, savedAnywhere, sorted } from "./finding.js";
 import { type Past, planResume, resumesByItself, type Start } from "./plan.js";
@@ -14,7 +14,7 @@ export const mayResume = ({ restarts, resumeWith }: RunOptions): boolean => rest
 
 /** Null if nothing may be launched, which has then been said. If the job resumes, `past` gains its earlier attempts. */
 export async function firstStart(run: Supervision, past: Past): Promise<Start | null> {
-  const { command, options, recorder, voice } = run;
+  const { command, options, recorder, messenger } = run;
   const asGiven = { command, saved: null };
   const earlier = earlierAttempts(run);
   const last = earlier?.attempts.at(-1);
@@ -26,7 +26,7 @@ export async function firstStart(run: Supervision, past: Past): Promise<Start | 
     const { own } = sorted(findCheckpoints(history, options).paths, history, options);
     const [saved] = own.length > 0 || options.checkpoints !== undefined ? own : await savedAnywhere(history);
     if (!saved) return asGiven;
-    voice.say(`not starting: ${unfinished}, and a start from step 0 could overwrite its ${saved}`, [
+    messenger.say(`not starting: ${unfinished}, and a start from step 0 could overwrite its ${saved}`, [
       `it ran another command, or in another folder: ${commandLine(last.given)}, in ${last.parts[0]?.folder}`,
       "to go on from that checkpoint, name it in the command, as in --resume PATH",
       TO_START_ANEW,
@@ -35,14 +35,14 @@ export async function firstStart(run: Supervision, past: Past): Promise<Start | 
   }
   await concludeAbandoned(run, last);
   const plan = await planResume(history, options);
-  for (const note of plan.notes) voice.say(note);
+  for (const note of plan.notes) messenger.say(note);
   if ("refusal" in plan) {
     if (plan.hasWork)
-      voice.say(`not starting: ${unfinished}, and it cannot be resumed: ${plan.refusal}`, [TO_START_ANEW]);
+      messenger.say(`not starting: ${unfinished}, and it cannot be resumed: ${plan.refusal}`, [TO_START_ANEW]);
     return plan.hasWork ? null : asGiven;
   }
   if (!plan.saved) return asGiven;
-  voice.say(`${unfinished}, so the job resumes from ${plan.saved.path}`);
+  messenger.say(`${unfinished}, so the job resumes from ${plan.saved.path}`);
   Object.assign(past, history);
   return plan;
 }

@@ -1,6 +1,6 @@
 // Which checkpoints are this job's. Being new is not enough: a sweep's jobs save side by side.
 import { dirname, relative, resolve } from "node:path";
-import { type Command, settingsOf } from "./arguments.js";
+import { type Command, settingsOf } from "../../config/command-line.js";
 import { lineOf } from "./counters.js";
 import { isFolder, liesIn, outputSettings, timeOf } from "./places.js";
 import type { Written } from "./written.js";

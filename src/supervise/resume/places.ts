@@ -3,9 +3,9 @@ import { lstatSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import picomatch from "picomatch";
 import { isCheckpoint, listCheckpoints, newestFirst } from "../../checkpoint/index.js";
+import { type Command, type Setting, settingsOf } from "../../config/command-line.js";
+import { attempted } from "../../errors.js";
 import { runFolderOf } from "../../runs/read.js";
-import { attempted } from "../job/processes.js";
-import { type Command, type Setting, settingsOf } from "./arguments.js";
 
 const OUTPUT_SETTING =
   /(?:^|\.)(?:o|(?:out|output|outputs|work|save|ckpt|ckpts|checkpoint|checkpoints|run|exp|log|result|results|default_root)_?(?:dir|folder|root)|out|output|output_path|save|save_path|checkpoints|ckpts)$/;

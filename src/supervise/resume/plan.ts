@@ -1,10 +1,12 @@
 // Decides what a restart runs. In doubt it refuses, because a job that starts over overwrites its checkpoints.
 import { basename, resolve } from "node:path";
 import { isCheckpoint } from "../../checkpoint/index.js";
-import { attempted } from "../job/processes.js";
+import { type Command, type Setting, settingsOf } from "../../config/command-line.js";
+import { attempted } from "../../errors.js";
+import { trainerOf } from "../../frameworks/registry.js";
+import type { JobFacts } from "../../frameworks/trainer.js";
 import type { RunOptions } from "../options.js";
 import type { PythonAdditions } from "../python.js";
-import { type Command, type Setting, settingsOf } from "./arguments.js";
 import { chooseCheckpoint, type OptimizerState, type Saved } from "./checkpoints.js";
 import { lineOf } from "./counters.js";
 import { type Found, findCheckpoints, savedAnywhere, sorted, unwrapped } from "./finding.js";
@@ -12,7 +14,6 @@ import { exceptionFor } from "./own-checkpoint.js";
 import type { Span } from "./ownership.js";
 import { besideGlob, timeOf } from "./places.js";
 import { deafScriptIn, innerOf } from "./shell.js";
-import { type JobFacts, trainerOf } from "./trainers.js";
 
 export interface Past extends JobFacts {
   /** The job's attempts, oldest first. Checkpoints from before them are another run's. */

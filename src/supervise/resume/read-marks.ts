@@ -1,7 +1,7 @@
 // Shows whether any program has read a checkpoint, by the access times of its files.
 import { closeSync, fchmodSync, fstatSync, openSync, readSync, statfsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { attempted } from "../job/processes.js";
+import { attempted } from "../../errors.js";
 import { filesIn } from "./places.js";
 
 /** ext4, XFS, Btrfs, ZFS, tmpfs and overlayfs. A network's file system answers reads from caches that tell nobody. */

@@ -2,9 +2,9 @@
 import { writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { outlineOf } from "../../checkpoint/outline.js";
+import { attempted } from "../../errors.js";
 import { UNDONE_FILE } from "../../runs/format.js";
 import { PRIVATE_FILE } from "../../runs/write.js";
-import { attempted } from "../job/processes.js";
 import type { Supervision } from "../supervision.js";
 import type { Course } from "../watch/course.js";
 import { repeat } from "../watch/repeat.js";
@@ -87,10 +87,10 @@ export class Resumption {
   async conclude(attemptFolder: string | undefined, status: number, wasStopped: boolean): Promise<void> {
     await this.following.catch(() => {});
     const { watch, keeping, saved } = this;
-    const { voice } = this.run;
+    const { messenger } = this.run;
     if (keeping && (watch.wasIgnored || !watch.isAhead)) await this.look();
     this.marks?.close();
-    if (watch.wasIgnored && !wasStopped) voice.say(`${watch.evidence}, and was not stopped in time`);
+    if (watch.wasIgnored && !wasStopped) messenger.say(`${watch.evidence}, and was not stopped in time`);
     if (!keeping) return;
     const mayBeFurther = watch.isAhead || (status === 0 && !isCounted(saved));
     const isUndone = watch.wasIgnored && !mayBeFurther;
@@ -98,11 +98,11 @@ export class Resumption {
     const leavesNone = keeping.hasLostResumed && !(await chooseCheckpoint(this.saves, "not-needed")).saved;
     const isProved = !watch.wasIgnored && (watch.isAhead || this.wasRead || watch.hasResumed);
     if (isUndone) markUndone(attemptFolder);
-    if (isUndone || leavesNone) for (const line of await keeping.restore(attemptFolder)) voice.say(line);
+    if (isUndone || leavesNone) for (const line of await keeping.restore(attemptFolder)) messenger.say(line);
     else if (isProved) await keeping.release();
     else {
       const why = watch.wasIgnored ? "" : "nothing shows that the job resumed, so ";
-      for (const line of await keeping.keep(attemptFolder)) voice.say(`${why}${line}`);
+      for (const line of await keeping.keep(attemptFolder)) messenger.say(`${why}${line}`);
     }
   }
 
@@ -128,7 +128,7 @@ export class Resumption {
 }
 
 /** Ends a resume whose wrapper was killed outright while it still held the checkpoints. */
-export async function concludeAbandoned({ recorder, voice }: Supervision, attempt: EarlierAttempt): Promise<void> {
+export async function concludeAbandoned({ recorder, messenger }: Supervision, attempt: EarlierAttempt): Promise<void> {
   const resumed = attempt.parts[0]?.resumedFrom;
   if (!resumed || !recorder.folder || recorder.step?.task) return;
   const keeping = Safekeeping.leftIn(recorder.folder, resumed);
@@ -139,5 +139,5 @@ export async function concludeAbandoned({ recorder, voice }: Supervision, attemp
   if (isBehind) markUndone(attempt.folder);
   attempt.isUndone ||= isBehind;
   for (const line of await (isBehind || !now ? keeping.restore(attempt.folder) : keeping.keep(attempt.folder)))
-    voice.say(line);
+    messenger.say(line);
 }

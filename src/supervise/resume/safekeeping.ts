@@ -3,10 +3,9 @@ import { constants, existsSync, readdirSync, readFileSync, statfsSync, statSync 
 import { copyFile, cp, link, mkdir, realpath, rename, rm, utimes } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import * as v from "valibot";
-import { errorCode } from "../../errors.js";
+import { attempted, errorCode } from "../../errors.js";
 import { PRIVATE_FOLDER, randomName, writeJson } from "../../runs/write.js";
 import { sized } from "../../text/sizes.js";
-import { attempted } from "../job/processes.js";
 import { filesIn, isFolder, timeOf } from "./places.js";
 
 /** So much is copied. Beyond it, hard links guard against deletion and against a rename over the file. */

@@ -1,10 +1,10 @@
 // Finds the training command inside `sh -c '...'`, where words added at the end would go to $0 and never reach it.
 import { readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
+import { type Command, splitWords } from "../../config/command-line.js";
+import { attempted } from "../../errors.js";
 import { shellWord } from "../../text/words.js";
-import { attempted } from "../job/processes.js";
 import { looksLikePython } from "../python.js";
-import { type Command, splitWords } from "./arguments.js";
 
 /** The words that the training program is started with. */
 export interface Inner {

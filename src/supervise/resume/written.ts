@@ -1,9 +1,10 @@
 // What an attempt's own processes were seen to write. Python notes it itself; of any other program we sample the open files.
 import { appendFileSync, readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { attempted } from "../../errors.js";
 import { PRIVATE_FILE } from "../../runs/write.js";
 import { withFileSource } from "../../text/byte-source.js";
-import { attempted, type JobProcess, openFilesOf } from "../job/processes.js";
+import { type JobProcess, openFilesOf } from "../job/processes.js";
 import { repeat } from "../watch/repeat.js";
 import type { RunningJob } from "../watch/stop.js";
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isUserFrame } from "../../parse/stacks/frame.js";
-import type { Observation } from "../../runs/format.js";
+import type { WatcherNote } from "../../runs/format.js";
 import type { JobProcess } from "../job/processes.js";
 import { LifeSigns } from "./life.js";
 import type { Stack, StackCollector } from "./stacks.js";
@@ -15,9 +15,9 @@ export interface Watched {
   /** A checkpoint that was written to within the last `ms`. */
   recentSave(ms: number): string | null;
   say(message: string): void;
-  report(hang: Observation, stacks: string[]): void;
+  report(hang: WatcherNote, stacks: string[]): void;
   /** Left out, a silent job goes on. */
-  stop?: (hang: Observation) => void;
+  stop?: (hang: WatcherNote) => void;
 }
 
 const LONGEST_TICK_MS = 1000;
@@ -28,7 +28,7 @@ const NEXT_LOOK = 1 / 100;
 /** Reports a job that shows no sign of life for the whole timeout, with every rank's stack. */
 export class HangWatch {
   /** The present standstill, once it has been reported. */
-  hang: Observation | null = null;
+  hang: WatcherNote | null = null;
   /** The time since the last sign of life, less that before the first look. */
   private stillMs = 0;
   private lookMs = 0;

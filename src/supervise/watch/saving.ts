@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
-import { attempted, type JobProcess, openFilesOf } from "../job/processes.js";
+import { attempted } from "../../errors.js";
+import { type JobProcess, openFilesOf } from "../job/processes.js";
 
 const NAMED_LIKE_A_SAVE =
   /\.(?:pth?|ckpt|safetensors|pd\w+|distcp|bin|np[yz]|pkl|pickle|h5|keras|msgpack|tar|zip|tmp|temp|part(?:ial)?)$|(?:checkpoint|ckpt|snapshot|model|weights|state)[^/]*(?:\/[^/]*)?$/i;

@@ -2,17 +2,10 @@ import { mkdtempSync, readFileSync, realpathSync, rmSync, truncateSync, writeFil
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { attempted } from "../../errors.js";
 import { classified, type Frame } from "../../parse/stacks/frame.js";
 import { PRIVATE_FILE } from "../../runs/write.js";
-import {
-  attempted,
-  type JobProcess,
-  openFilesOf,
-  processInfo,
-  sendSignal,
-  signalsIn,
-  variablesOf,
-} from "../job/processes.js";
+import { type JobProcess, openFilesOf, processInfo, sendSignal, signalsIn, variablesOf } from "../job/processes.js";
 import { usageOf } from "./usage.js";
 
 /** Where one Python process stands. */

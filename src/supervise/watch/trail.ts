@@ -1,7 +1,7 @@
 // Where one Python process has been seen during a silence, and whether that is work or waiting.
 import { readFileSync, statSync } from "node:fs";
+import { attempted } from "../../errors.js";
 import type { Frame } from "../../parse/stacks/frame.js";
-import { attempted } from "../job/processes.js";
 import { type Loop, loopAround } from "./loops.js";
 
 const STANDARD_LIBRARY = /^<frozen |\/lib(?:64)?\/python[\d.]+t?\/(?!(?:site|dist)-packages\/)/;

@@ -1,6 +1,6 @@
 // What a process has used so far, as Linux counts it.
 import { readFileSync } from "node:fs";
-import { attempted } from "../job/processes.js";
+import { attempted } from "../../errors.js";
 
 export interface Usage {
   /** Seconds, of all threads and of the children that have ended. */

@@ -1,7 +1,7 @@
 // Reads from the stacks of a silent job who waits for whom.
 import type { Frame } from "../../parse/stacks/frame.js";
 import { isUserFrame } from "../../parse/stacks/frame.js";
-import type { Observation } from "../../runs/format.js";
+import type { WatcherNote } from "../../runs/format.js";
 import { listed, ranges } from "../../text/words.js";
 import type { Stack } from "./stacks.js";
 
@@ -85,12 +85,12 @@ function waitingGroups(groups: readonly Group[]): { waiting: Group[]; isPlain: b
 }
 
 /** `silence` is a clause such as "no output for 600 s". */
-export function explainWaits(stacks: readonly Stack[], silence: string): Observation {
+export function explainWaits(stacks: readonly Stack[], silence: string): WatcherNote {
   const groups = groupsOf(workingProcesses(stacks));
   const { waiting, isPlain } = waitingGroups(groups);
   const awaited = groups.filter((group) => !waiting.includes(group));
   const stack = groups[0]?.frames ?? [];
-  const observation: Observation = {
+  const observation: WatcherNote = {
     text: `${silence}: ${told(groups)}`,
     cause: null,
     certainty: "possible",

@@ -3,7 +3,7 @@ import type { Certainty, Evidence, Quote } from "../../causes/evidence.js";
 import type { CauseId } from "../../causes/ids.js";
 import { classified } from "../../parse/stacks/frame.js";
 import { builtInRules } from "../../rules/built-in.js";
-import type { Ending as CommandEnding } from "../../runs/format.js";
+import type { CommandEnding } from "../../runs/format.js";
 import type { CommandRecord } from "../../runs/read.js";
 import { type Ending, type EndingSource, ending, type Known } from "../ending.js";
 import { faultAt } from "../fault-place.js";

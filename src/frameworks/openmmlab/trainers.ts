@@ -1,29 +1,9 @@
-// How each trainer is told to resume.
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, dirname, extname, join, resolve } from "node:path";
-import { attempted } from "../job/processes.js";
-import { type Command, settingOf, withCfgOptions, withFlag, withSetting } from "./arguments.js";
-
-/** What is known of a job once it has run. */
-export interface JobFacts {
-  command: Command;
-  /** The start of its output, without colours. */
-  output: string;
-}
-
-export interface Trainer {
-  name: string;
-  runs(job: JobFacts): boolean;
-  /** Where it saves its checkpoints. */
-  folder(job: JobFacts): string | undefined;
-  /** The names of those that hold the whole state of training. */
-  resumable: RegExp;
-  /** Undefined where the script gives no way in. */
-  resume(job: JobFacts, checkpoint: string): string[] | undefined;
-  /** Whether it saves classes that torch.load refuses since PyTorch 2.6, and loads them with the default. */
-  savesClasses?: boolean;
-}
+import { dirname, extname, join, resolve } from "node:path";
+import { type Command, settingOf, withCfgOptions, withFlag, withSetting } from "../../config/command-line.js";
+import { attempted } from "../../errors.js";
+import type { JobFacts, Trainer } from "../trainer.js";
 
 const LARGEST_SCRIPT = 1 << 20;
 
@@ -65,7 +45,7 @@ function resumeMmengine({ command, output }: JobFacts, checkpoint: string): stri
   return withCfgOptions(isSwitch ? withFlag(command, "--resume") : command, options);
 }
 
-const mmengine: Trainer = {
+export const mmengine: Trainer = {
   name: "mmengine",
   runs: ({ output }) => output.includes(" - mmengine - "),
   folder: ({ command, output }) =>
@@ -82,7 +62,7 @@ function spelling({ command }: JobFacts, flag: string): string {
   return declarationOf(script, other) && !declarationOf(script, flag) ? other : flag;
 }
 
-const mmcv: Trainer = {
+export const mmcv: Trainer = {
   name: "mmcv 1.x",
   runs: ({ output }) => output.includes("Start running, host: "),
   folder: ({ output }) =>
@@ -91,43 +71,3 @@ const mmcv: Trainer = {
   resumable: /^(?!best_).*\d\.pth$/,
   resume: (job, checkpoint) => withSetting(job.command, spelling(job, "--resume-from"), checkpoint),
 };
-
-const paddleSeg: Trainer = {
-  name: "PaddleSeg",
-  runs: ({ output }) => /\[TRAIN\] epoch: \d+, iter: /.test(output),
-  folder: ({ command }) => settingOf(command, "--save_dir")?.value ?? "output",
-  // It takes the step from the folder's name, so best_model will not do.
-  resumable: /^iter_\d+$/,
-  resume: ({ command }, checkpoint) => withSetting(command, "--resume_model", checkpoint),
-};
-
-const isYoloCommand = (command: Command): boolean =>
-  command.some((word) => /^(?:yolo|ultralytics)$/.test(basename(word)));
-
-const ultralytics: Trainer = {
-  name: "Ultralytics",
-  runs: ({ command, output }) => isYoloCommand(command) || /^Ultralytics (?:YOLOv)?\d/m.test(output),
-  folder: ({ output }) => /^Logging results to (.*)/m.exec(output)?.[1],
-  resumable: /^(?:last|epoch\d+)\.pt$/,
-  resume: ({ command }, checkpoint) =>
-    isYoloCommand(command) ? withSetting(withSetting(command, "model", checkpoint), "resume", "True") : undefined,
-};
-
-const huggingFace: Trainer = {
-  name: "Hugging Face's Trainer",
-  runs: ({ command, output }) =>
-    /\{'loss': .*'learning_rate': .*'epoch': |\*{5} Running training \*{5}/.test(output) ||
-    holdsTrainerState(settingOf(command, "--output_dir")?.value),
-  folder: ({ command }) => settingOf(command, "--output_dir")?.value,
-  resumable: /^checkpoint-\d+$/,
-  resume: ({ command }, checkpoint) => withSetting(command, "--resume_from_checkpoint", checkpoint),
-};
-
-function holdsTrainerState(folder: string | undefined): boolean {
-  const names = folder === undefined ? [] : (attempted(() => readdirSync(folder)) ?? []);
-  return names.some((name) => existsSync(join(folder ?? "", name, "trainer_state.json")));
-}
-
-export function trainerOf(job: JobFacts): Trainer | undefined {
-  return [mmengine, mmcv, paddleSeg, ultralytics, huggingFace].find((trainer) => trainer.runs(job));
-}

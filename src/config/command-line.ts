@@ -1,5 +1,5 @@
 // Reads and changes a command's arguments. They stay a list throughout, and no shell ever sees them.
-import { InputError } from "../../errors.js";
+import { InputError } from "../errors.js";
 
 export type Command = readonly string[];
 

@@ -7,7 +7,7 @@ import { shellWord } from "../text/words.js";
 export const commandLine = (command: readonly string[]): string => command.map(shellWord).join(" ");
 
 /** Everything that the wrapper itself says or stores goes through here, to lose its secrets. The job's output does not. */
-export class Voice {
+export class Messenger {
   /** Whether the job has left a line unfinished on standard error. */
   isMidLine = false;
   /** The secrets in the job's arguments and variables. Printed bare, they look like any other word. */
