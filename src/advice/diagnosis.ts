@@ -2,6 +2,7 @@ import type { Retry } from "../causes/evidence.js";
 import type { Finding } from "../causes/finding.js";
 import type { CauseId } from "../causes/ids.js";
 import type { RuleFile } from "../rules/rulebook.js";
+import type { Sketch } from "../series/sketch.js";
 import type { Files, FirstFault, Outcome, RankedCause, Reach, Remark, RuledOut } from "../verdict/results.js";
 
 /** Another run or job in the same logs, in a line. */
@@ -32,6 +33,8 @@ export interface Diagnosis {
   /** Errors after which the run went on. */
   survived: Remark[];
   reach: Reach | null;
+  /** The curve that shows what went wrong, if one does. */
+  curve: Sketch | null;
   /** What to collect or run next. */
   next: string[];
   notes: string[];

@@ -10,6 +10,7 @@ import { MODEL } from "./catalogue/model.js";
 import { PROGRAM } from "./catalogue/program.js";
 import { SCHEDULER } from "./catalogue/scheduler.js";
 import { SYSTEM } from "./catalogue/system.js";
+import { TRAINING } from "./catalogue/training.js";
 import type { CauseId } from "./ids.js";
 
 export type { Cause };
@@ -18,6 +19,7 @@ export type { Cause };
 const ENTRIES: Record<CauseId, Entry> = {
   ...DATA,
   ...MODEL,
+  ...TRAINING,
   ...MEMORY,
   ...SYSTEM,
   ...ENVIRONMENT,

@@ -13,6 +13,8 @@ export const CAUSE_IDS = [
   "model.autograd",
   "model.batchnorm-single-sample",
   "numeric.non-finite",
+  "training.not-learning",
+  "training.diverged",
   "memory.gpu-oom",
   "memory.host-oom",
   "memory.shared-memory",

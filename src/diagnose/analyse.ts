@@ -10,6 +10,7 @@ import type { Environment } from "../environment/facts.js";
 import type { ConfigDump } from "../parse/dumps/config.js";
 import { readVersionDumps } from "../parse/dumps/versions.js";
 import type { LogSummary } from "../parse/read-log.js";
+import { tellingCurve, weighCurves } from "../proof/curves.js";
 import { weighEnvironments } from "../proof/environment.js";
 import type { Proof } from "../proof/proof.js";
 import { weighEarlierRuns } from "../proof/recurrence/earlier-runs.js";
@@ -163,6 +164,7 @@ export async function analyse(
         verdict,
       ),
       ...recordedProofs(job, verdict, rules),
+      weighCurves(verdict),
       { notes: readingNotes(logs, timeline), findings: credentialFindings(read.logs) },
     ],
     jobs: briefs,
@@ -193,6 +195,7 @@ export function conclude(analysis: Analysis): Diagnosis {
     harmless,
     survived,
     reach,
+    curve: tellingCurve(verdict, analysis.timeline),
     next: [
       ...proofs.flatMap(({ next }) => next ?? []),
       ...nextSteps(

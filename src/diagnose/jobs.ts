@@ -3,6 +3,7 @@ import { fileOrigin, isSystemLog, numberedFiles } from "../parse/file-origin.js"
 import type { LogSummary } from "../parse/read-log.js";
 import { headline, shapeOf } from "../parse/record.js";
 import type { Rule } from "../rules/rule.js";
+import { lossesOf } from "../series/series.js";
 import { knownRanks } from "../verdict/culprit.js";
 import { blamesPeers } from "../verdict/observation.js";
 import { lastRunOf } from "../verdict/runs.js";
@@ -61,7 +62,13 @@ function storyOf(logs: LogSummary[], key: string, rules: readonly Rule[]): Story
     ending: outcome === "finished" ? outcome : outcome === "failed" && !isVictim ? failure : null,
     step: reach?.step ?? null,
     totalSteps: reach?.totalSteps ?? null,
-    losses: new Set(timeline.logs.flatMap(({ run }) => run.progress.curve.slice(-4).flatMap(({ loss }) => loss || []))),
+    losses: new Set(
+      timeline.logs.flatMap(({ run }) =>
+        lossesOf(run.progress.series)
+          .slice(-4)
+          .flatMap(({ value }) => (Number.isFinite(value) && value) || []),
+      ),
+    ),
   };
 }
 

@@ -1,3 +1,4 @@
+import type { History } from "../series/history.js";
 import { replayState } from "./banners.js";
 import { type ConfigDump, type ConfigDumpCollector, openConfigDump } from "./dumps/config.js";
 import { loggedError, mayBeError, saysFailed } from "./error-lines.js";
@@ -22,6 +23,8 @@ export interface Run {
   /** Records that were read but did not fit. */
   dropped: number;
   progress: RunProgress;
+  /** What its trainer wrote down beside the log. */
+  histories?: History[];
   /** Whether the last step forward was shown by a progress bar. */
   endsInBar: boolean;
   dataBar: DataBar | null;

@@ -9,6 +9,7 @@ import { clipped, counted, grouped, ranges } from "../text/words.js";
 import type { FirstFault, RankedCause, Remark } from "../verdict/results.js";
 import { RETRY_ADVICE } from "./cause.js";
 import { renderFindings } from "./findings.js";
+import { renderSketch } from "./sketch.js";
 import { labelled, type Paint, type Style, wrap } from "./style.js";
 
 const SHOWN_REMARKS = 3;
@@ -153,6 +154,7 @@ function renderFailure(diagnosis: Diagnosis, fault: FirstFault, style: Style): s
     "",
     ...renderFault(fault, style, isUnknown),
     "",
+    ...renderSketch(diagnosis.curve, style),
     ...rows.flatMap(([label, texts]) => labelled(label, texts, style)),
     ...(isOpen ? ["", ...renderOpenCauses(causes, style), ""] : []),
   ];
@@ -209,6 +211,7 @@ export function renderDiagnosis(diagnosis: Diagnosis, style: Style): string[] {
     ...(firstFault
       ? renderFailure(diagnosis, firstFault, style)
       : ["", ...labelled("harmless", remarkTexts(diagnosis.harmless, howOften), style)]),
+    ...(firstFault ? [] : renderSketch(diagnosis.curve, style)),
     ...labelled("survived", remarkTexts(diagnosis.survived, whereAndHowOften), style),
     ...labelled("earlier", diagnosis.earlierRuns.slice(-SHOWN_REMARKS).map(earlierText), style),
     ...labelled("note", diagnosis.notes, style),

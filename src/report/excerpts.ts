@@ -1,7 +1,9 @@
 // Logs print training samples, so context is never "the lines nearby". It is those nearby that firstfault understood.
+
 import type { Quote } from "../causes/evidence.js";
 import { type Analysis, evidenceOf } from "../diagnose/analyse.js";
 import { shapeOf } from "../parse/record.js";
+import { lossesOf } from "../series/series.js";
 import { isFailure, type Observation, quoteOf, type RunLog } from "../verdict/observation.js";
 import { rankCauses } from "../verdict/ranking.js";
 import { momentText } from "./curve.js";
@@ -18,9 +20,11 @@ const TABLE_FIELD = /^\s*(?:exitcode|traceback) *:/;
 
 /** Only the counters and the loss, since the rest of a metric line can be anything. */
 function stepsBefore({ file, run }: RunLog, faultLine: number): PlacedLine[] {
-  const points = run.progress.curve.filter(({ line }) => line < faultLine).slice(-STEPS_BEFORE);
+  const points = lossesOf(run.progress.series)
+    .filter(({ line }) => (line ?? 0) < faultLine)
+    .slice(-STEPS_BEFORE);
   return points.map((point) => {
-    const text = `${momentText(point)}, loss ${point.loss ?? "not finite"}`;
+    const text = `${momentText(point)}, loss ${Number.isFinite(point.value) ? point.value : "not finite"}`;
     return { file, line: point.line, kind: "progress", rank: null, text };
   });
 }

@@ -16,6 +16,7 @@ export type EndingKind = "own" | "killed" | "stopped" | "silent" | "peer" | "fin
 /** Every way of ending, with its kind. An earlier one explains those below it, so the earliest is the first fault. */
 const WAYS = {
   lostItsLoss: "own",
+  ruined: "own",
   exitedWithZero: "finished",
   killedAfterCatching: "killed",
   raised: "own",

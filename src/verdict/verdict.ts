@@ -2,6 +2,7 @@
 import type { Evidence } from "../causes/evidence.js";
 import { fingerprint } from "../parse/record-store.js";
 import { type Culprit, findCulprit, namedCulprit } from "./culprit.js";
+import { type PlacedTrouble, troublesOf } from "./curves.js";
 import { type Ending, type EndingSource, firstAmong, type Told } from "./ending.js";
 import { faultOf, furthest } from "./fault-place.js";
 import { logEvidence } from "./log-evidence.js";
@@ -12,6 +13,7 @@ import { remarksOn } from "./remarks.js";
 import type { Files, FirstFault, Outcome, Reach, Remark } from "./results.js";
 import { hangInLogs } from "./sources/hangs.js";
 import { lostLoss } from "./sources/lost-loss.js";
+import { ruin } from "./sources/ruin.js";
 
 /** What became of one run. */
 export interface Verdict {
@@ -24,6 +26,8 @@ export interface Verdict {
   /** What is known of a failure that no error message tells of, to stand in for a cause. */
   description?: string;
   evidence: Evidence[];
+  /** What is wrong with its curves, whether or not that is the first fault. */
+  troubles: PlacedTrouble[];
   followed: Remark[];
   harmless: Remark[];
   survived: Remark[];
@@ -121,7 +125,8 @@ function followers(first: Observation | null, timeline: Timeline): Observation[]
 export function judge(timeline: Timeline, { emptyLogs = [], outside = [] }: Sources = {}): Verdict {
   const isFinished = hasFinished(timeline);
   const endings = processEndings(timeline);
-  const told = [lostLoss, hangInLogs(emptyLogs), ...outside].map((source) => {
+  const troubles = troublesOf(timeline, isFinished);
+  const told = [lostLoss, hangInLogs(emptyLogs), ...outside, ruin(troubles)].map((source) => {
     const own = source({ timeline, first: firstAmong(endings), hasFinished: isFinished });
     // A later source has seen what the earlier ones told, so among equals it knows more.
     endings.unshift(...own.endings);
@@ -137,9 +142,12 @@ export function judge(timeline: Timeline, { emptyLogs = [], outside = [] }: Sour
   return {
     outcome: failure ? "failed" : first || isFinished ? "finished" : "no-fault-seen",
     endings,
+    troubles,
     ...rest,
     followed:
-      failure && (failure.first || first?.way === "lostItsLoss") ? remarksOn(followers(failure.first, timeline)) : [],
+      failure && (failure.first || first?.way === "lostItsLoss" || first?.way === "ruined")
+        ? remarksOn(followers(failure.first, timeline))
+        : [],
     harmless: remarksOn(timeline.observations.filter(({ meaning }) => meaning.role === "harmless")),
     survived: remarksOn(passed),
     reach: position && {

@@ -1,3 +1,4 @@
+import { SETTING, TOTAL_LOSS, VALIDATION } from "../../series/names.js";
 import { matchAt, matchesIn } from "../../text/matches.js";
 
 export interface Term {
@@ -11,25 +12,20 @@ export interface Losses {
   /** The total among them, where one is named as such. */
   total: Term | null;
   gradientNorm: Term | null;
-  /** Whether the line reports a validation loss. */
-  validates: boolean;
+  /** The first validation loss. */
+  validation: Term | null;
   /** Where the first of them starts. */
   index: number;
 }
 
 const VALUE = String.raw`[-+]?(?:\d+(?:\.\d*)?(?:e[-+]?\d+)?|\.\d+|nan|inf(?:inity)?)(?![a-z])`;
 const TERM = new RegExp(
-  String.raw`(loss[\w./-]{0,40}|g(?:rad(?:ient)?[ _-]?)?norm)(?: ?\([\w .]{1,12}\))?(?:['"\]]?[\s:=]{1,12})(?:is |value: )?['"[(]?(?:tensor\(\[?|array\(\[?)?(${VALUE})`,
+  String.raw`(loss[\w./-]{0,40}|g(?:rad(?:ient)?[ _-]?)?norm)(?: ?\([\w .]{1,12}\))?(?:['"\]]?[\s:=]{1,12})(?:is |value: )?['"[(]?(?:tensor\(\[?|array\(\[?|np\.float\d\d\()?(${VALUE})`,
   "gi",
 );
 const QUALIFIER = /^(?:val\w*|test|eval\w*|dev|best|min\w*|lowest|lm|total|train\w*)$/i;
 /** Looks back for the start of the name, and for the word before it. */
 const NAME_BEFORE = /(?<=(?:([\w./-]{1,48}) )?([\w./-]{0,48}))/y;
-const SETTING =
-  /scal(?:e|er|ing)|weight|coef|lambda|factor|ratio|alpha|beta|gamma|thresh|type|freq|window|best|min(?:imum)?[ _]|lowest|max|clip|patience|time/i;
-const VALIDATION = /(?:^|[^a-z])(?:val|test|eval|dev)/i;
-const TOTAL =
-  /^(?:(?:total|train\w*|lm|avg|mean|step|batch|running)[ _/])*loss(?:es)?(?:[_/](?:total|all|train|step))?$/i;
 // Ultralytics and YOLOv5 print bare columns: epoch, memory, then the losses.
 const YOLO_ROW = /^\s*\d+\/\d+ +[\d.]+G((?: +(?:nan|inf|[\d.]+(?:e[-+]\d+)?)){3,9}):/;
 
@@ -55,7 +51,7 @@ export function readLosses(text: string): Losses {
     terms: yoloLosses(text) ?? [],
     total: null,
     gradientNorm: null,
-    validates: false,
+    validation: null,
     index: -1,
   };
   for (const found of matchesIn(text, TERM)) {
@@ -63,11 +59,11 @@ export function readLosses(text: string): Losses {
     const term = { name: start + found[1], value: toNumber(found[2] ?? "") };
     if (SETTING.test(term.name)) continue;
     if (losses.index < 0) losses.index = found.index - start.length;
-    if (VALIDATION.test(term.name)) losses.validates = true;
+    if (VALIDATION.test(term.name)) losses.validation ??= term;
     else if (/norm$/i.test(term.name)) losses.gradientNorm ??= term;
     else losses.terms.push(term);
   }
-  losses.total = losses.terms.findLast((term) => TOTAL.test(term.name)) ?? null;
+  losses.total = losses.terms.findLast((term) => TOTAL_LOSS.test(term.name)) ?? null;
   return losses;
 }
 

@@ -14,6 +14,8 @@ export interface NanStreak {
   length: number;
   /** Whether it lasted long enough to call the run lost. */
   persists: boolean;
+  /** Whether the loss itself is lost, and has never come back from that. At the end of a run, once is enough. */
+  isFirstLoss: boolean;
   /** The finite losses before it, oldest first. */
   before: number[];
   lowest: number | null;
@@ -67,7 +69,7 @@ function persists({ streak, lostLosses, longestRecovered }: Watch): boolean {
 
 function startStreak(line: Line, term: string, before: number[] = [], lowest: number | null = null): NanStreak {
   const { number, text, origin, moment } = line;
-  return { line: number, text, origin, moment, term, length: 0, persists: false, before, lowest };
+  return { line: number, text, origin, moment, term, length: 0, persists: false, isFirstLoss: false, before, lowest };
 }
 
 /** Follows each rank's loss, gradient norm and loss scale, to tell a run that is lost from one that stumbled. */
@@ -93,6 +95,7 @@ export class NanWatch {
     if (watch.streak && place === watch.lastPlace) return;
     watch.streak ??= startStreak(line, (losses.terms.find(isLost) ?? lost).name, [...watch.recent], watch.lowest);
     watch.streak.length++;
+    watch.streak.isFirstLoss ||= loss !== null && loss === losses.total && watch.longestRecovered === 0;
     watch.decidedBy = lost.name;
     watch.lastPlace = place;
     // With the loss scale at its floor, no overflow is left to blame on the scale.

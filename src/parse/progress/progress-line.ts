@@ -3,7 +3,7 @@ import { type Losses, readLosses } from "./losses.js";
 /** A line that holds none of these reports no progress. */
 export const PROGRESS_KEYWORDS = [
   ...["loss", "Loss", "LOSS", "it/s", "s/it", "%|", "task/s", "poch", "POCH"],
-  ...["Iter", "iter", "step", "Step", "STEP", "Batch ", "batch "],
+  ...["Iter", "iter", "step", "Step", "STEP", "Batch ", "batch ", "(lr=0.0,"],
 ];
 
 /** What a metric line or a progress bar says. */
@@ -85,7 +85,7 @@ function activityOf(text: string, losses: Losses, bar: Count | null): Progress["
   const trains = losses.terms.length > 0;
   if (VALIDATION_LABEL.test(label) && !(trains && /\btrain/i.test(text.slice(label.length - 8)))) return "validation";
   if (trains) return "training";
-  if (losses.validates) return "validation";
+  if (losses.validation) return "validation";
   if (!bar) return CHORE_LABEL.test(label) ? "chore" : "training";
   if (CHORE_LABEL.test(label) || CHORE_UNIT.test(text)) return "chore";
   if (TRAINING_LABEL.test(text.slice(0, bar.index))) return "training";
@@ -94,8 +94,8 @@ function activityOf(text: string, losses: Losses, bar: Count | null): Progress["
 }
 
 /** A loss on a line with no counter must look measured, not set: "0.6931", but not "1.0". */
-function looksMeasured({ terms, validates }: Losses): boolean {
-  return validates || terms.some(({ value }) => !Number.isFinite(value) || !Number.isInteger(value * 100));
+function looksMeasured({ terms, validation }: Losses): boolean {
+  return validation !== null || terms.some(({ value }) => !Number.isFinite(value) || !Number.isInteger(value * 100));
 }
 
 export function rankNamedIn(text: string): number | null {
@@ -108,7 +108,7 @@ export function readProgress(text: string): Progress | null {
   const losses = readLosses(text);
   const bar = barOf(text);
   const epoch = countAt(EPOCH, text) ?? countAt(YOLO_EPOCH, text);
-  const hasLoss = losses.terms.length > 0 || losses.validates;
+  const hasLoss = losses.terms.length > 0 || losses.validation !== null;
   const named = countAt(GLOBAL_STEP, text) ?? bar ?? countAt(STEP, text);
   const step = named ?? (epoch || hasLoss ? fractionAfter(epoch, text) : null);
   const isCounted = step?.total != null || epoch?.total != null || STARTS_WITH_COUNTER.test(text);

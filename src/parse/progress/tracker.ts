@@ -1,9 +1,10 @@
 import type { Origin } from "../../text/prefixes.js";
 import type { Line, Moment } from "../record.js";
-import { LossCurve, type LossPoint } from "./loss-curve.js";
+import type { Series } from "../../series/series.js";
 import { readLossScale } from "./losses.js";
 import { announcedPhase, plannedEpochs, savedEpoch } from "./milestones.js";
 import { type NanStreak, NanWatch } from "./nan-watch.js";
+import { PrintedSeries } from "./printed-series.js";
 import { type Progress, readProgress } from "./progress-line.js";
 
 export interface Position {
@@ -33,12 +34,12 @@ export interface RunProgress {
   /** The line that announced the end, if no training followed it. */
   endLine: number | null;
   ranks: RankPosition[];
-  curve: LossPoint[];
+  series: Series;
   nan: NanStreak | null;
 }
 
 /** The lines that count the same thing, such as one progress bar. */
-interface Series {
+interface Counter {
   furthest: Progress;
   stride: number;
   /** Whether several unlabelled ranks print it. */
@@ -49,7 +50,7 @@ interface Series {
 
 const BEFORE_TRAINING: Moment = { advances: 0, step: null, epoch: null, phase: null, trained: false };
 const MOST_LAG = 3;
-const MOST_SERIES = 64;
+const MOST_COUNTERS = 64;
 const MOST_LANES = 20_000;
 
 const lossOf = ({ losses }: Progress): number | undefined => (losses.total ?? losses.terms[0])?.value;
@@ -76,11 +77,10 @@ export class ProgressTracker {
   private wentBack: RunProgress["wentBack"] = null;
   private endLine: number | null = null;
   private plannedEpochs: number | null = null;
-  private readonly series = new Map<string, Series>();
+  private readonly counters = new Map<string, Counter>();
   private readonly ranks = new Map<string, RankPosition>();
-  private readonly curve = new LossCurve();
+  private readonly printed = new PrintedSeries();
   private gaps = 0;
-  private curveLane: string | null = null;
 
   get rankCount(): number {
     return this.ranks.size;
@@ -94,7 +94,10 @@ export class ProgressTracker {
   read(line: Line): void {
     const scale = readLossScale(line.text);
     if (scale !== null) this.nanWatch.observeScale(scale, line);
+    if (scale !== null) this.printed.observeAside({ name: "loss scale", value: scale }, line);
     const progress = readProgress(line.text);
+    this.printed.notice(line.text, progress !== null);
+    if (progress?.losses.validation) this.printed.observeAside(progress.losses.validation, line);
     if (progress) this.readProgress(progress, line);
     if (!progress?.losses.terms.length || line.text.includes("train_runtime")) this.readMilestone(line);
   }
@@ -111,7 +114,7 @@ export class ProgressTracker {
       isComplete,
       endLine,
       ranks,
-      curve: this.curve.points,
+      series: this.printed.build(),
       nan: this.nanWatch.streak,
     };
   }
@@ -158,6 +161,7 @@ export class ProgressTracker {
     const phase = moved === 0 && progress.isBar ? (this.moment.phase ?? "training") : "training";
     this.moment = { advances, step, epoch, phase, trained: this.moment.trained || step !== 0 || !progress.isBar };
     this.observeRank(progress, line);
+    this.printed.observe(laneOf(progress, line), progress, line, this.moment, moved < 0);
     // A bare bar that ran through with no loss beside it may as well have loaded the data.
     if (!this.isSurelyTraining && step === progress.totalSteps) this.moment = { ...BEFORE_TRAINING, advances };
   }
@@ -172,24 +176,24 @@ export class ProgressTracker {
   private move(progress: Progress, activity: string, line: Line): number {
     const counted = progress.step === null ? progress.losses.terms[0]?.name : progress.totalSteps;
     const key = `${activity} ${progress.isBar} ${counted} ${progress.epoch === null}`;
-    const series = this.series.get(key);
-    if (!series) {
-      if (this.series.size >= MOST_SERIES) this.series.clear();
-      this.series.set(key, { furthest: progress, stride: 1, isShared: false, gaps: this.gaps });
+    const counter = this.counters.get(key);
+    if (!counter) {
+      if (this.counters.size >= MOST_COUNTERS) this.counters.clear();
+      this.counters.set(key, { furthest: progress, stride: 1, isShared: false, gaps: this.gaps });
       return 0;
     }
-    const moved = direction(series.furthest, progress);
-    const followsOn = series.gaps === this.gaps;
-    series.gaps = this.gaps;
-    if (moved < 0 && this.lagsBehind(progress, series, line)) return 0;
-    if (moved === 0 && followsOn && !progress.isBar) series.isShared = true;
-    if (moved > 0 && followsOn) series.stride = moved;
-    series.furthest = progress;
+    const moved = direction(counter.furthest, progress);
+    const followsOn = counter.gaps === this.gaps;
+    counter.gaps = this.gaps;
+    if (moved < 0 && this.lagsBehind(progress, counter, line)) return 0;
+    if (moved === 0 && followsOn && !progress.isBar) counter.isShared = true;
+    if (moved > 0 && followsOn) counter.stride = moved;
+    counter.furthest = progress;
     return moved;
   }
 
   /** Ranks report a little out of step with each other, which is no restart. */
-  private lagsBehind(progress: Progress, { furthest, stride, isShared }: Series, line: Line): boolean {
+  private lagsBehind(progress: Progress, { furthest, stride, isShared }: Counter, line: Line): boolean {
     if (progress.step === null || furthest.step === null || progress.epoch !== furthest.epoch) return false;
     const own = this.ranks.get(laneOf(progress, line));
     const isLabelled = line.lane !== "" || (line.origin.rank ?? progress.rank) !== null;
@@ -229,10 +233,6 @@ export class ProgressTracker {
     if (loss === undefined && !progress.losses.gradientNorm) return;
     const place = progress.isBar ? `${epoch} ${step}` : `${line.number} ${step}`;
     this.nanWatch.observe(lane, progress.losses, { ...line, origin, moment: this.moment }, place);
-    if (loss === undefined || (!progress.losses.total && progress.step === null && progress.epoch === null)) return;
-    this.curveLane ??= lane;
-    if (lane === this.curveLane)
-      this.curve.add({ line: line.number, step, epoch, loss: Number.isFinite(loss) ? loss : null });
   }
 }
 

@@ -13,6 +13,8 @@ interface LostLoss {
 /** A last finite loss this many times its lowest was already on its way up. */
 const BLOW_UP_FACTOR = 5;
 
+const SUMMARY = /\bTrainOutput\(/;
+
 const placeOf = ({ streak: { moment } }: LostLoss): number => (moment.epoch ?? 0) * 1e9 + (moment.step ?? 0);
 
 /** The earliest run of non-finite values that the job never left. */
@@ -72,13 +74,15 @@ function lostLossEvidence({ log, streak }: LostLoss): Evidence[] {
 }
 
 /** A loss that is lost for good ends a run, although its processes go on. A brief loss may still explain a crash. */
-export const lostLoss: EndingSource = ({ timeline, first }) => {
+export const lostLoss: EndingSource = ({ timeline, first, hasFinished }) => {
   const lost = findLostLoss(timeline);
   const crash = first?.observation;
   if (!lost || (crash && !cameBefore(lost, crash))) return { endings: [] };
   const evidence = lostLossEvidence(lost);
   const [quote] = evidence[0]?.where ?? [];
-  if (lost.streak.persists && quote) {
+  // Lightning's bar and a notebook's summary show only the last loss.
+  const isLastWord = lost.streak.isFirstLoss && !crash && (hasFinished || SUMMARY.test(lost.streak.text));
+  if ((lost.streak.persists || isLastWord) && quote) {
     const { rank, host } = lost.log.ranks.resolve(lost.streak.origin);
     const { step, epoch } = lost.streak.moment;
     const place = faultAt(quote, timeline, { rank, host, step, epoch, phase: "training", printedBy: rank });

@@ -10,7 +10,7 @@ from pathlib import Path
 import torch
 
 STEPS = 40
-RATES = {"zero-rate": 0.0, "diverged": 3.0, "nan": 1e12}
+RATES = {"zero-rate": 0.0, "diverged": 3.0, "nan": 1e24}
 
 
 def hugging_face(kind: str) -> None:
@@ -61,7 +61,7 @@ def with_lightning(kind: str) -> None:
             self.log_dict(figures, prog_bar=True)
 
         def configure_optimizers(self) -> dict[str, object]:
-            optimizer = torch.optim.SGD(self.parameters(), lr=RATES.get(kind, 0.05) * 10)
+            optimizer = torch.optim.Adam(self.parameters(), lr=10 * RATES.get(kind, 0.005))
             warm_up = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: min(1, (step + 1) / 15) ** 3)
             return {"optimizer": optimizer, "lr_scheduler": {"scheduler": warm_up, "interval": "step"}}
 
