@@ -22,7 +22,8 @@ export function reachText(reach: Reach | null): string {
 /** The verdict in one line. */
 export function summaryOf({ outcome, reach, description, troubles }: Verdict, causes: readonly RankedCause[]): string {
   const at = reachText(reach);
-  if (outcome === "finished") return `finished${at && ` at ${at}`}, with no fault${troubles.length > 0 ? ", but its curves look wrong" : ""}`;
+  if (outcome === "finished")
+    return `finished${at && ` at ${at}`}, with no fault${troubles.length > 0 ? ", but its curves look wrong" : ""}`;
   if (outcome === "no-fault-seen") {
     return `no fault seen: the log stops${at && ` at ${at}`} with no ending: still running, or killed from outside`;
   }

@@ -22,7 +22,8 @@ interface Rise {
 /** The points at the end that are above `bound`, but for single easy batches. */
 function riseAbove(points: readonly Point[], bound: number, least: number): Rise | null {
   const isLow = (index: number): boolean => (points[index]?.value ?? 0) <= bound;
-  const start = points.findLastIndex((_, index) => isLow(index) && (isLow(index - 1) || isLow(index - 2) || isLow(index + 1))) + 1;
+  const start =
+    points.findLastIndex((_, index) => isLow(index) && (isLow(index - 1) || isLow(index - 2) || isLow(index + 1))) + 1;
   const [first, ...rest] = points.slice(start);
   return start > 0 && first && rest.length + 1 >= least
     ? { before: points.slice(0, start), since: [first, ...rest] }
