@@ -3,7 +3,7 @@ import { type Losses, readLosses } from "./losses.js";
 /** A line that holds none of these reports no progress. */
 export const PROGRESS_KEYWORDS = [
   ...["loss", "Loss", "LOSS", "it/s", "s/it", "%|", "task/s", "poch", "POCH"],
-  ...["Iter", "iter", "step", "Step", "STEP", "Batch ", "batch ", "(lr=0.0,"],
+  ...["Iter", "iter", "step", "Step", "STEP", "Batch ", "batch ", "lr=0.0, momentum"],
 ];
 
 /** What a metric line or a progress bar says. */

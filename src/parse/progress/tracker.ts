@@ -1,6 +1,6 @@
+import type { Series } from "../../series/series.js";
 import type { Origin } from "../../text/prefixes.js";
 import type { Line, Moment } from "../record.js";
-import type { Series } from "../../series/series.js";
 import { readLossScale } from "./losses.js";
 import { announcedPhase, plannedEpochs, savedEpoch } from "./milestones.js";
 import { type NanStreak, NanWatch } from "./nan-watch.js";

@@ -100,6 +100,7 @@ def with_ultralytics(kind: str) -> None:
 
 def prepare(trainer: str) -> None:
     if trainer == "trainer":
+        import mlflow  # noqa: F401
         from transformers import GPT2LMHeadModel, Trainer  # noqa: F401
     elif trainer == "lightning":
         import lightning  # noqa: F401
