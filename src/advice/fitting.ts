@@ -29,7 +29,7 @@ const WORDS: Word[] = [
   { sign: /CUDA_VISIBLE_DEVICES|PYTORCH_CUDA_|torch\.cuda\.|NCCL_[A-Z]/, accelerators: ["nvidia", "amd"] },
   { sign: /rocm-smi|MIOPEN_|HSA_|AMD_SERIALIZE/, accelerators: ["amd"] },
   {
-    sign: /\btorch\.[a-z_]|\btorchrun\b|\b(?:PY)?TORCH[A-Z]*_[A-Z]|\bnn\.[A-Z]|register_buffer|init_process_group|map_location|\bFSDP\b|\.to\((?:x\.)?device\)|\.(?:long|float|detach)\(\)/,
+    sign: /\btorch\.[a-z_]|\btorchrun\b|\b(?:PY)?TORCH[A-Z]*_[A-Z]|\bnn\.[A-Z]|register_buffer|strict=False|init_process_group|map_location|\bFSDP\b|\.to\((?:x\.)?device\)|\.(?:long|float|detach)\(\)/,
     frameworks: ["torch"],
   },
   { sign: /num_workers|collate_fn|drop_last|state_dict|in_features|ignore_index/, frameworks: ["torch", "paddle"] },
@@ -44,7 +44,7 @@ const EQUIVALENTS: { on: System | Accelerator; from: RegExp; to: string }[] = [
   { on: "ascend", from: /nvidia-smi(?: -l 1| -L)?(?! -)/g, to: "npu-smi info" },
   { on: "amd", from: /CUDA_LAUNCH_BLOCKING=1(?:, or under `compute-sanitizer`,)?/g, to: "AMD_SERIALIZE_KERNEL=3" },
   { on: "ascend", from: /CUDA_LAUNCH_BLOCKING=1(?:, or under `compute-sanitizer`,)?/g, to: "ASCEND_LAUNCH_BLOCKING=1" },
-  { on: "windows", from: /(?<=\b(?:and|in) (?:its node's )?)`dmesg[^`]{0,60}`/g, to: "the Event Viewer" },
+  { on: "windows", from: /(?<=\band )`dmesg[^`]{0,60}`/g, to: "the Event Viewer" },
   { on: "windows", from: /\bls -l[dL]? /g, to: "dir " },
 ];
 

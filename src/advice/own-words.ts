@@ -10,7 +10,8 @@ const GERUND =
 const ADVISES = new RegExp(
   [
     `^(?:(?:either|or|instead|otherwise|alternatively|hint|tip|fix|solution)[,:]? )?(?:${VERB}) (?!of\\b|is\\b|failed|error|cannot|must)`,
-    `\\bplease,? (?:\\w{1,12} )?(?:${VERB}|make sure|ensure|try|consider)\\b`,
+    "\\bplease,? (?!see|refer|note|look|read|visit|contact|wait|open|file|submit|let|be |go |have)[a-z]",
+    "\\bcheck (?:that|whether|if) ",
     `\\byou (?:should|can|could|must|need to|have to|may|might|will need to|'ll need to)(?: \\w{1,8}){0,2} (?:${VERB})\\b`,
     `\\b(?:try|consider|recommend|suggest|by) (?:to )?(?:${VERB}|${GERUND})\\b`,
     `[,;] (?:${VERB}) \\S{1,60} (?:instead|to|first|in)\\b`,
@@ -24,12 +25,19 @@ const STOCK =
 const NOT_PROSE = /^\s*(?:File "|frame #|\[bt\]|at |raise |return |assert |self\.|\w{1,40} = |[\w.]{1,60}\(.*\)$)/;
 const TYPE = /^[\w.]{1,120}(?:Error|Exception|Exit|Warning)\w{0,20}: ["']?/;
 
+const LOGGER = /^[^\n]{0,120}?\w\.(?:cc|cpp|cu|py):\d{1,6}\]:? /;
+
 function sentencesOf(message: string): string[] {
   return message
     .replace(/:[ \t]*\n\s*(?=\S)/g, ": ")
     .split("\n")
     .filter((line) => !NOT_PROSE.test(line))
-    .flatMap((line) => line.replace(TYPE, "").split(/(?<=[^\s.]{2}[.!?])(?<!\b(?:e\.g|i\.e|etc)\.) +(?=[A-Z`'"(])/))
+    .flatMap((line) =>
+      line
+        .replace(TYPE, "")
+        .replace(LOGGER, "")
+        .split(/(?<=[^\s.][.!?])(?<!\b(?:e\.g|i\.e|etc)\.) +(?=[A-Z`'"(])/),
+    )
     .map((sentence) => sentence.trim().replace(/^[-*] /, ""));
 }
 
@@ -42,13 +50,15 @@ export function statedCure(message: string): string | null {
 
 const SETTING =
   /(?<![\w/.-])(?:--[a-z][\w-]{1,40}|[A-Za-z]\w{0,30}(?:\.[A-Za-z]\w{0,30}){0,3}_[A-Za-z\d]\w{0,40})(?![\w/(-]|\.\w)|(?<=`)[a-z][\w.]{1,40}(?=[`=])/g;
+const REFUSAL =
+  /^[\w.]{0,120}(?:ValueError|AssertionError|NotImplementedError|Config\w{0,20}|onfigurationException|^Exception): /;
 const ARGUMENT =
   /\b(?:args|opts?|cfg|config|conf|hparams|FLAGS)\.((?:[A-Za-z]\w{0,40}\.){0,3}[A-Za-z]\w{1,40})(?![\w(.])/g;
 
 /** The settings that a refusal speaks of, or else those that its line of code reads. */
 export function settingsNamed(message: string, source: string): string | undefined {
   const [headline = ""] = message.replace(TYPE, "").split("\n");
-  const inMessage = TYPE.test(message) ? (headline.slice(0, 400).match(SETTING) ?? []) : [];
+  const inMessage = REFUSAL.test(message) ? (headline.slice(0, 400).match(SETTING) ?? []) : [];
   const names = inMessage.length > 0 ? inMessage : [...source.matchAll(ARGUMENT)].map(([, name]) => name);
   const shown = [...new Set(names)].slice(0, MOST_NAMED).map((name) => `\`${name}\``);
   return shown.length > 0 ? listed(shown, "or") : undefined;

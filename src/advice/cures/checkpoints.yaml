@@ -1,7 +1,7 @@
 cures:
   - id: checkpoints/save-folder-missing
     keyword: [No such file or directory, does not exist, cannot be opened]
-    when: { zone: save }
+    when: { zone: save, not: { message: "' -> '" } }
     fix:
       - text: "create the folder before saving: `mkdir -p {folder:sh}`, or `os.makedirs(..., exist_ok=True)` in the code"
         when: { message: "Parent directory (?<folder>[^\\n]{1,200}?) does not exist", not: { system: windows } }

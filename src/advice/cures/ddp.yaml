@@ -84,3 +84,49 @@ cures:
     keyword: doesn't have NCCL built in
     fix: "use the `gloo` backend in `init_process_group`, or train on one device without distributed mode: NCCL exists only in the CUDA builds for Linux"
     example: "RuntimeError: Distributed package doesn't have NCCL built in"
+
+  - id: ddp/slurm-tasks
+    keyword: [You set `--ntasks=, "`--ntasks-per-node="]
+    fix: set `#SBATCH --ntasks-per-node` to the Trainer's `devices` and `--nodes` to `num_nodes`, drop `--ntasks`, and start with `srun`
+    example: "RuntimeError: You set `--ntasks=4` in your SLURM bash script, but this variable is not supported."
+
+  - id: ddp/mpi-slots
+    keyword: [There are not enough slots available, attempt to run as root]
+    fix:
+      - text: lower `-np`, list the slots (`-H localhost:N`), or pass `--oversubscribe`
+        when: { message: slots }
+      - text: run as another user, or pass `--allow-run-as-root`
+        when: { message: root }
+    example: There are not enough slots available in the system to satisfy the 4 slots
+
+  - id: ddp/horovod-ended
+    keyword: [Horovod has been shut down, waiting for remainder of ranks]
+    fix: "find the first exception, on another rank; if there is none, one rank ran out of steps early: give all ranks the same number, or call `hvd.join()`"
+    example: "horovod.common.exceptions.HorovodInternalError: Horovod has been shut down. This was caused by an exception on one of the ranks"
+
+  - id: ddp/only-the-summary
+    keyword: [ChildFailedError, ProcessExitedException, exits with return code]
+    causes: distributed.peer-lost
+    broad: true
+    fix: "the real error is the traceback above this summary: pass the whole log, or run the script on one GPU without the launcher to see it"
+    example: "torch.distributed.elastic.multiprocessing.errors.ChildFailedError:"
+
+  - id: ddp/sync-batch-norm
+    keyword: [Default process group has not been initialized, Default process group is not initialized]
+    when: { stack: batchnorm\.py|sync_?bn|batch_norm\.py }
+    fix: on one GPU, replace SyncBN with BN (in a config, `norm_cfg=dict(type="BN")`), or start with `torchrun --nproc_per_node=1`
+    example:
+      - "@/torch/nn/modules/batchnorm.py forward world_size = get_world_size(group)"
+      - "RuntimeError: Default process group has not been initialized, please make sure to call init_process_group."
+
+  - id: ddp/ray-worker-died
+    keyword: [The actor died unexpectedly, worker died unexpectedly, A worker died or was killed]
+    causes: [distributed.peer-lost, memory.host-oom]
+    broad: true
+    fix: "most often the kernel killed it for RAM: run fewer workers on a node, or give it more memory; its .err file under /tmp/ray/session_latest/logs tells"
+    example: "ray.exceptions.RayActorError: The actor died unexpectedly before finishing this task."
+
+  - id: ddp/ray-resources
+    keyword: [cannot be scheduled right now, No available node types can fulfill, Insufficient cluster resources]
+    fix: "ask for no more GPUs and CPUs than `ray status` shows: lower the number of workers, or `num_gpus` and `num_cpus` for each"
+    example: "ray.tune.error.TuneError: Insufficient cluster resources to launch trial: trial requested 8 CPUs, 2 GPUs"

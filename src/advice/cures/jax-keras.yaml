@@ -120,7 +120,140 @@ cures:
     fix: "a transcript is longer than its input after downsampling: drop such samples, or pass `ignore_longer_outputs_than_inputs=True`"
     example: "tensorflow.python.framework.errors_impl.InvalidArgumentError: Not enough time for target transition sequence (required: 30, available: 20)"
 
+  - id: jax-keras/optimizer-slots
+    keyword: not found in checkpoint
+    when: { message: (?i)adam|momentum|rmsprop|ExponentialMovingAverage|global_step|beta\d_power }
+    fix: "the checkpoint holds weights but no optimizer state: restore only the model's variables (`Saver(var_list=...)`, or as `init_checkpoint`), and train into an empty output folder"
+    example: "tensorflow.python.framework.errors_impl.NotFoundError: Key dense/bias/Adam not found in checkpoint"
+
   - id: jax-keras/checkpoint-of-other-graph
-    keyword: [Assign requires shapes of both tensors to match, not found in checkpoint]
-    fix: "the checkpoint is of another model or class count: empty the output folder that it resumes from, or leave those variables out of the restore"
+    keyword:
+      - Assign requires shapes of both tensors to match
+      - not found in checkpoint
+      - Restoring from checkpoint failed
+    fix: "the checkpoint is of another model or class count: use the config that it was trained with, empty the output folder that it resumes from, or exclude those variables from the restore"
     example: "tensorflow.python.framework.errors_impl.InvalidArgumentError: Assign requires shapes of both tensors to match. lhs shape= [3] rhs shape= [91]"
+
+  - id: jax-keras/weights-of-other-model
+    keyword:
+      - "op: 'Assign"
+      - Cannot assign to variable
+      - Cannot assign value to variable
+      - weight file containing
+      - Layer count mismatch
+      - Shape mismatch in layer
+    fix: build the model with the classes and layers that the weights were saved with; to fine-tune, load with `by_name=True, skip_mismatch=True`, or exclude the head
+    example: "ValueError: You are trying to load a weight file containing 16 layers into a model with 19 layers."
+
+  - id: jax-keras/checkpoint-prefix
+    keyword:
+      - not an sstable
+      - Failed to find any matching files
+      - is not a valid checkpoint
+      - Can't load save_path when it is None
+    fix: give the checkpoint's prefix, such as `model.ckpt-1000`, without `.index`, `.meta` or `.data-...`, and check that those files and the paths in the file `checkpoint` exist
+    example: "tensorflow.python.framework.errors_impl.DataLossError: Unable to open table file model.ckpt.meta: Data loss: not an sstable (bad magic number)"
+
+  - id: jax-keras/queue-ran-dry
+    keyword: [has insufficient elements, Caught OutOfRangeError, End of sequence]
+    fix:
+      - "the input gave no examples: check the path of the TFRecords or file list, and that the records are not empty or damaged; generate them again"
+      - if it ended after some steps, repeat the dataset, or lower the number of steps
+    example: "tensorflow.python.framework.errors_impl.OutOfRangeError: FIFOQueue '_1_batch' is closed and has insufficient elements (requested 32, current size 0)"
+
+  - id: jax-keras/uninitialized
+    keyword: [Attempting to use uninitialized value, Error while reading resource variable]
+    fix: run `tf.global_variables_initializer()` (and the local one) after the whole graph is built, optimizer included, in the session that uses it
+    example: "tensorflow.python.framework.errors_impl.FailedPreconditionError: Attempting to use uninitialized value conv1/bias"
+
+  - id: jax-keras/placeholder
+    keyword: You must feed a value for placeholder
+    when: { message: "tensor '(?<name>[\\w/:]{1,100})'" }
+    fix: add `{name}` to `feed_dict`; if it is left from an earlier model, reset the graph (`clear_session`)
+    example: "tensorflow.python.framework.errors_impl.InvalidArgumentError: You must feed a value for placeholder tensor 'x' with dtype float"
+
+  - id: jax-keras/other-graph
+    keyword: [is not an element of this graph, must be from the same graph, "already exists, disallowed"]
+    fix:
+      - text: call `tf.reset_default_graph()` or restart the notebook before building the model again, or share variables with `reuse=tf.AUTO_REUSE`
+        when: { message: disallowed }
+      - text: "build and use the model in one graph and thread: keep its graph, and enter `with graph.as_default():`"
+        when: { not: { message: disallowed } }
+    example: "ValueError: Variable conv/w already exists, disallowed. Did you mean to set reuse=True in VarScope?"
+
+  - id: jax-keras/variables-in-function
+    keyword:
+      - only supports singleton tf.Variables
+      - tried to create variables on non-first
+      - optimizer can only be called for the variables
+      - optimizer cannot recognize variable
+    fix: create variables, models and optimizers outside the `tf.function`, with one optimizer and one function for each model
+    example: "ValueError: tf.function only supports singleton tf.Variables created on the first call."
+
+  - id: jax-keras/feed-shape
+    keyword: [Cannot feed value of shape, Error when checking input, Error when checking target]
+    fix:
+      - text: one-hot encode the labels (`to_categorical`) or use `sparse_categorical_crossentropy`, and give the last layer one unit for each class
+        when: { message: checking target }
+      - resize or reshape the data to the shape that the model declares, batch and channel axes included, or change that shape (image size, classes) to the data's
+    example: "ValueError: Cannot feed value of shape (64, 28, 28) for Tensor 'x:0', which has shape '(?, 784)'"
+
+  - id: jax-keras/array-of-objects
+    keyword:
+      - Failed to convert a NumPy array to a Tensor
+      - Failed to find data adapter
+      - "Invalid dtype: object"
+      - can't convert np.ndarray of type numpy.object_
+    fix: 'convert the data to one numeric array, `np.asarray(x).astype("float32")`: encode text columns, fill missing values, and pad rows to one length'
+    example: "ValueError: Failed to convert a NumPy array to a Tensor (Unsupported object type float)."
+
+  - id: jax-keras/cardinality
+    keyword:
+      - Data cardinality is ambiguous
+      - should have the same number of samples
+      - inconsistent numbers of samples
+    fix: give inputs and targets the same number of rows, along their first axis
+    example: "ValueError: Data cardinality is ambiguous: x sizes: 10, y sizes: 8"
+
+  - id: jax-keras/generator-shared
+    keyword: generator already executing
+    fix: "a plain generator is not safe for threads: use a `keras.utils.Sequence`, give each user its own generator, or set `workers=0`"
+    example: "ValueError: generator already executing"
+
+  - id: jax-keras/no-batches
+    keyword:
+      - Unexpected result of `train_function`
+      - Expect x to be a non-empty array
+      - the Sequence has length 0
+      - The PyDataset has length 0
+    fix: "the data gave no batch: check its folder (one subfolder for each class), and that `steps_per_epoch` is at least 1"
+    example: "ValueError: Unexpected result of `train_function` (Empty logs)."
+
+  - id: jax-keras/numpy-too-new-for-tensorflow
+    keyword: Cannot convert a symbolic Tensor
+    fix: run `pip install 'numpy<1.20'`, or upgrade TensorFlow to 2.5 or later; in a loss of your own, use TensorFlow's operations in place of NumPy's
+    example: "NotImplementedError: Cannot convert a symbolic Tensor (lstm/strided_slice:0) to a numpy array."
+
+  - id: jax-keras/model-not-built
+    keyword: [has not yet been built, has not created its variables yet, has never been called]
+    fix: "build the model first: call it on one batch, or give it an `Input`"
+    example: "ValueError: This model has not yet been built."
+
+  - id: jax-keras/out-of-range-for-metric
+    keyword: predictions must be
+    fix: "give the metric probabilities: end the model in a sigmoid or softmax, or pass `from_logits=True`; NaN predictions fail the same check"
+    example: "tensorflow.python.framework.errors_impl.InvalidArgumentError: assertion failed: [predictions must be >= 0]"
+
+  - id: jax-keras/operand-types
+    keyword:
+      - that does not match type
+      - but is a double tensor
+      - Tensor conversion requested dtype
+      - tensor but is a
+    fix: cast the operands to one dtype with `tf.cast`; NumPy gives float64 and int64, and mixed precision float16
+    example: "TypeError: Input 'y' of 'Mul' Op has type float64 that does not match type float32 of argument 'x'."
+
+  - id: jax-keras/ptxas
+    keyword: [ptxas returned an error, ptxas exited with non-zero, Failed to launch ptxas, "`ptxas` failed"]
+    fix: install a `ptxas` of the framework's CUDA version that knows this GPU (the package `cuda-nvcc`), and put it first on `PATH`
+    example: "jaxlib.xla_extension.XlaRuntimeError: INTERNAL: ptxas exited with non-zero error code 65280"

@@ -115,11 +115,6 @@ cures:
     fix: "turn `torch.compile` off (the `compile` setting, or `TORCHDYNAMO_DISABLE=1`): it needs Triton, a GPU from Volta on, and a Python that this PyTorch supports"
     example: "RuntimeError: Windows not yet supported for torch.compile"
 
-  - id: machine/cpu-build-of-extension
-    keyword: [Device API cuda is not enabled, Device API gpu is not enabled]
-    fix: uninstall dgl, and install its CUDA build for your PyTorch and CUDA
-    example: "dgl._ffi.base.DGLError: Check failed: allow_missing: Device API cuda is not enabled."
-
   - id: machine/hub-unreachable
     keyword: [couldn't connect to 'https://huggingface.co', host='huggingface.co']
     fix:
@@ -156,3 +151,232 @@ cures:
     example:
       - /work/train.py main signal.signal(signal.SIGUSR1, save)
       - "AttributeError: module 'signal' has no attribute 'SIGUSR1'"
+
+  - id: machine/illegal-instruction
+    keyword: [Illegal instruction, "0xC000001D", "3221225501", "-1073741795"]
+    when: { not: { message: CUDA|Xid } }
+    fix: "a package was built for instructions that this CPU lacks, usually AVX or AVX2: install an older or generic build, or build it from source on this machine"
+    example: Illegal instruction (core dumped)
+
+  - id: machine/arithmetic-trap
+    keyword: [Floating point exception, SIGFPE]
+    fix: "native code divided an integer by zero: look for an empty batch or tensor, or a size or interval of 0; `python -X faulthandler` names the call"
+    example: Floating point exception (core dumped)
+
+  - id: machine/native-crash
+    keyword:
+      - Segmentation fault
+      - SIGSEGV
+      - "free(): invalid"
+      - double free or corruption
+      - "exitcode: -11"
+      - exit code 139
+    broad: true
+    when: { not: { afterSteps: 1 } }
+    fix:
+      - rebuild compiled extensions against the installed framework, with its CUDA and a GCC that it supports; `python -X faulthandler` names the library that crashes
+      - if it crashes on an import, import the framework first, or reinstall that package in a fresh environment
+    example: Segmentation fault (core dumped)
+
+  - id: machine/no-display
+    keyword:
+      - no display name
+      - couldn't connect to display
+      - NoSuchDisplayException
+      - cannot connect to X server
+      - could not connect to display
+      - main thread is not in main loop
+      - Tcl_AsyncDelete
+    fix: set `MPLBACKEND=Agg` (`matplotlib.use("Agg")`), and turn windows and rendering off; what must render runs under `xvfb-run`
+    example: "_tkinter.TclError: no display name and no $DISPLAY environment variable"
+
+  - id: machine/no-opengl
+    keyword:
+      - gladLoadGL error
+      - Failed to initialize OpenGL
+      - Cannot initialize a EGL
+      - Failed to initialize GLFW
+      - GLFWError
+    fix: "render without a screen: set `MUJOCO_GL=egl` (or `osmesa`) and `PYOPENGL_PLATFORM=egl`, with the driver's EGL libraries installed; or use `xvfb-run`"
+    example: "mujoco.FatalError: gladLoadGL error"
+
+  - id: machine/opencv-has-no-windows
+    keyword: Rebuild the library with Windows
+    fix: remove the `imshow` call, or replace opencv-python-headless with opencv-python
+    example: "cv2.error: The function is not implemented. Rebuild the library with Windows, GTK+ 2.x or Cocoa support."
+
+  - id: machine/ffmpeg
+    keyword:
+      - "'ffmpeg'"
+      - "'ffprobe'"
+      - libavutil.so
+      - libavcodec.so
+      - Failed to load audio
+      - Could not load libtorchcodec
+      - FFmpeg extension is not available
+    fix:
+      - install FFmpeg (`conda install ffmpeg`, or the system's package), in a version that the audio or video library supports, and put it on `PATH`
+      - text: if it is there, check the audio file's path for spaces and special characters
+        when: { message: Failed to load audio }
+    example: "OSError: libavutil.so.58: cannot open shared object file: No such file or directory"
+
+  - id: machine/program-missing
+    rules: paths/program-not-found
+    fix:
+      - text: install the program `{program}`, and put it on the job's `PATH`
+        when: { message: "directory: '(?<program>[\\w.+-]{1,40})'" }
+      - text: "a program that it starts is not on `PATH`: install it, or give its full path"
+        when: { not: { message: "directory: '" } }
+    example:
+      - /usr/lib/python3.11/subprocess.py _execute_child raise child_exception_type(errno_num, err_msg, err_filename)
+      - "FileNotFoundError: [Errno 2] No such file or directory: 'java'"
+
+  - id: machine/language-data
+    keyword: [Can't find model ', NLTK Downloader]
+    fix:
+      - text: run `python -m spacy download {name:sh}`
+        when: { message: "Can't find model '(?<name>\\w{1,40})'" }
+      - text: run `python -m nltk.downloader {name:sh}`
+        when: { message: "nltk\\.download\\('(?<name>\\w{1,40})'" }
+    example: "OSError: [E050] Can't find model 'en_core_web_sm'. It doesn't seem to be a Python package."
+
+  - id: machine/two-protobufs
+    keyword:
+      - Protocol Buffer runtime library
+      - must be instance of same class
+      - File already exists in database
+      - Couldn't build proto file
+    fix:
+      - "two copies of protobuf, or of one generated file, are loaded: keep one (pip's, conda's or the system's) in the version that the framework was built with, and uninstall the duplicate package"
+      - "`PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION=python`, or importing the framework first, can get past it"
+    example: "TypeError: Couldn't build proto file into descriptor pool!"
+
+  - id: machine/protobuf-size
+    keyword: [exceeded maximum protobuf size, larger than 2GB, SerializeToOstream]
+    fix: "protobuf holds at most 2 GB: feed large arrays in place of constants, or save in another format (HDF5, external data)"
+    example: "ValueError: GraphDef cannot be larger than 2GB."
+
+  - id: machine/file-hides-package
+    keyword: [cannot import name, has no attribute, is not a package]
+    when:
+      message: "^(?:ImportError|ModuleNotFoundError|AttributeError: (?:partially|module))"
+      stack: "/(?<name>[a-z]\\w{1,30})\\.py:<module>: (?:import|from) (?:torch\\.utils\\.)?\\k<name>\\b[^\\n]{0,200}$"
+      not:
+        stack: -packages/[^\n]{0,300}$
+    fix: "rename your own `{name}.py`, and delete its `__pycache__`: it hides the package of that name"
+    example:
+      - /work/wandb.py <module> from wandb import init
+      - "ImportError: cannot import name 'init' from partially initialized module 'wandb'"
+
+  - id: machine/bash-script
+    keyword: [Bad substitution, 'Syntax error: "(" unexpected', "source: not found", "[[: not found"]
+    fix: run the script with `bash`, not `sh`
+    example: "launch.sh: 4: Bad substitution"
+
+  - id: machine/windows-line-ends
+    keyword: [$'\r', "^M: bad interpreter"]
+    fix: "the script has Windows line ends (CRLF): convert it with `dos2unix`"
+    example: "launch.sh: line 2: $'\\r': command not found"
+
+  - id: machine/command-missing
+    keyword: ": command not found"
+    broad: true
+    when: { message: "(?<command>[\\w.+-]{1,60}): command not found" }
+    fix:
+      - text: "a continued line is broken: remove the space or comment after the backslash above `{command}`"
+        when: { message: ": --[\\w-]{1,60}: command" }
+      - text: install `{command}`, or activate the environment or module that has it, inside the job script
+        when: { not: { message: ": --[\\w-]{1,60}: command" } }
+    example: "launch.sh: line 9: srun: command not found"
+
+  - id: machine/compiler-error
+    keyword:
+      - "ninja: build stopped"
+      - Failed building wheel
+      - "error: command '"
+      - errors detected in the compilation
+      - Error compiling objects
+    broad: true
+    fix:
+      - text: "the source uses headers that newer PyTorch dropped: build it with the PyTorch that the project names, or replace `THC/THC.h` with ATen's"
+        when: { log: THC/THC|AT_CHECK }
+      - build with the CUDA toolkit of `torch.version.cuda` and a GCC that it supports (`CUDA_HOME`, `CC`, `CXX`); the first `error:` above says what is missing
+    example: "RuntimeError: Error compiling objects for extension"
+
+  - id: machine/local-server
+    keyword: [Connection refused, Failed to establish a new connection]
+    when: { message: "host='(?:localhost|127\\.0\\.0\\.1|0\\.0\\.0\\.0)', port=(?!8097)(?<port>\\d{2,5})" }
+    fix: "nothing listens on port {port} of this machine: start that server first, or unset a proxy that points there"
+    example: "urllib3.exceptions.MaxRetryError: HTTPConnectionPool(host='localhost', port=5000): Failed to establish a new connection: [Errno 111] Connection refused"
+
+  - id: machine/visdom
+    keyword: [port=8097, Visdom server, Visdom python client]
+    fix: start visdom first (`python -m visdom.server`), or turn plotting off
+    example: "ConnectionError: Error connecting to Visdom server"
+
+  - id: machine/download-refused
+    keyword: [HTTP Error 4, HTTP Error 5]
+    broad: true
+    when: { not: { uses: [transformers, diffusers, datasets] } }
+    fix: upgrade the library, which may know a newer address or a mirror, or download the file by hand into the folder where it looks
+    example: "urllib.error.HTTPError: HTTP Error 403: Forbidden"
+
+  - id: machine/download-damaged
+    keyword:
+      - invalid hash value
+      - checksum does not
+      - File not found or corrupted
+      - IncompleteRead
+      - Consistency check failed
+      - ContentTooShortError
+    broad: true
+    fix: delete the partial file from the cache, and download it again, by hand if need be
+    example: 'RuntimeError: invalid hash value (expected "19c8e357", got "0a1b2c3d")'
+
+  - id: machine/server-unreachable
+    causes: system.download
+    broad: true
+    when: { message: (?i)connect|timed? ?out|resol|unreachable|urlopen }
+    fix: download the file where there is access, and give its local path; or set `HTTPS_PROXY`
+    example: "requests.exceptions.ConnectTimeout: the server timed out"
+
+  - id: machine/lmdb-size
+    keyword: [MDB_MAP_FULL, lmdb.Error, lmdb.MemoryError, lmdb.MapFullError]
+    when: { not: { message: No such file } }
+    fix:
+      - text: raise `map_size` in `lmdb.open`
+        when: { message: MAP_FULL }
+      - text: "lower `map_size` in `lmdb.open`: Windows reserves all of it on disk at once"
+        when: { system: windows, source: map_size, not: { message: MAP_FULL } }
+    example: "lmdb.MapFullError: mdb_put: MDB_MAP_FULL: Environment mapsize limit reached"
+
+  - id: machine/backslashes
+    keyword: "'unicodeescape' codec"
+    fix: write that Windows path with forward slashes, or as a raw string (`r"..."`)
+    example: "SyntaxError: (unicode error) 'unicodeescape' codec can't decode bytes in position 2-3: truncated \\UXXXXXXXX escape"
+
+  - id: machine/folder-refused
+    keyword: [Failed to create a directory, is not a directory, Failed to create a NewWriteableFile]
+    when: { system: windows }
+    fix: "use a short path of ASCII letters, without a colon in a name (as in a time stamp), and create its folder first: TensorFlow on Windows fails on others"
+    example: "tensorflow.python.framework.errors_impl.FailedPreconditionError: C:/Users/José/logs is not a directory"
+
+  - id: machine/hdf5-locked
+    keyword: [unable to lock file, file is already open]
+    fix: close the other handle on that file, or set `HDF5_USE_FILE_LOCKING=FALSE`
+    example: "OSError: Unable to open file (unable to lock file, errno = 11, error message = 'Resource temporarily unavailable')"
+
+  - id: machine/file-in-use
+    keyword: WinError 32]
+    fix: "Windows cannot move or delete an open file: close it in the code first, or close the program that holds it (a viewer, TensorBoard, a sync client)"
+    example: "PermissionError: [WinError 32] The process cannot access the file because it is being used by another process: 'a.log'"
+
+  - id: machine/rename-onto-file
+    keyword: WinError 183]
+    fix: delete the existing file or folder first; on Windows `os.rename` does not overwrite, and `os.replace` does
+    example: "FileExistsError: [WinError 183] Cannot create a file when that file already exists: 'a' -> 'b'"
+
+  - id: machine/long-is-32-bits
+    keyword: [too large to convert to C long, high is out of bounds for int32]
+    fix: "a C long has 32 bits on Windows: use a number below 2**31, or `dtype=np.int64`"
+    example: "OverflowError: Python int too large to convert to C long"

@@ -5,7 +5,7 @@ cures:
     example: "ValueError: generation_batch_size (4) must be divisible by num_generations (8)."
 
   - id: post-training/response-marker
-    keyword: [All labels in your dataset are -100, Could not find response key]
+    keyword: [All labels in your dataset are -100, masked every label to -100, Could not find response key]
     fix: make the response marker (`response_part`, `response_template`) exactly what this model's chat template writes, and raise {maxLength} so that the answer is not cut off
     example: "ZeroDivisionError: Unsloth: All labels in your dataset are -100. Training losses will be all 0."
 

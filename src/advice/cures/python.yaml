@@ -118,7 +118,7 @@ cures:
   - id: python/key-missing
     keyword: KeyError
     broad: true
-    when: { message: "^KeyError: (?<key>['\"][^\\n]{1,80}['\"]|\\d{1,12})(?:\\n|$)" }
+    when: { message: "^KeyError: (?<key>['\"][^\\s]{1,80}['\"]|-?\\d{1,12})(?:\\n|$)" }
     fix:
       - text: add {key} to the config, or use a config written for this version of the code
         when: { source: (?i)cfg|conf|opt|args|params|setting }
@@ -131,13 +131,13 @@ cures:
 
   - id: python/attribute-missing
     keyword: object has no attribute
-    causes: code.exception
+    causes: [code.exception, env.package-version]
     broad: true
     when:
-      message: "'(?<type>[A-Z]\\w{1,60})' object has no attribute '(?<name>\\w{1,60})'"
+      message: "'(?<type>(?!tuple|list|dict|str)\\w{1,60})' object has no attribute '(?<name>\\w{1,60})'"
       not:
         message: "'NoneType'"
-    fix: "`{type}` has no `{name}` at {place}: define it in that class on every path and rank, or use the class or config that this code was written for"
+    fix: "`{type}` has no `{name}` at {place}: define it in that class on every path and rank, or use the class, config or release of its package that this code was written for"
     example:
       - /work/train.py main self.ema.update()
       - "AttributeError: 'Solver' object has no attribute 'ema'"
@@ -237,15 +237,6 @@ cures:
       - /work/data.py load first = files[0]
       - "IndexError: list index out of range"
 
-  - id: python/no-number
-    keyword: [invalid literal for int(), could not convert string to float]
-    broad: true
-    when: { message: "(?:base 10|to float): (?<text>[^\\n]{1,80})" }
-    fix: "{text} is no number: correct or skip that field, header line or file name, and check the separator that {place} expects"
-    example:
-      - /work/data.py load n = int(field)
-      - "ValueError: invalid literal for int() with base 10: 'label'"
-
   - id: python/bytes-and-text
     keyword:
       - a bytes-like object is required, not 'str'
@@ -276,15 +267,6 @@ cures:
     fix: write `non_blocking=True` in place of `async=True`, a keyword since Python 3.7
     example:
       - /work/train.py <module> y = y.cuda(async=True)
-      - "SyntaxError: invalid syntax"
-
-  - id: python/syntax
-    keyword: [SyntaxError, IndentationError, TabError]
-    causes: code.exception
-    broad: true
-    fix: correct the syntax at {place}; if you did not edit that file, restore it, and use the Python version that the project names
-    example:
-      - "/work/train.py <module> return x:"
       - "SyntaxError: invalid syntax"
 
   - id: python/mutable-default
@@ -344,14 +326,6 @@ cures:
       - /work/train.py main assert steps % world_size == 0
       - AssertionError
 
-  - id: python/not-a-multiple
-    keyword: [multiple of, divisible by]
-    broad: true
-    when:
-      message: "(?:Error|Exception): (?<demand>[^\\n]{0,100}(?:must|should|needs to) be (?:a |an integer )?(?:multiple of|(?:evenly )?divisible by)[^\\n]{1,60})"
-    fix: "change one of the two, or pad the input, so that this holds: {demand}"
-    example: "AssertionError: Width must be a multiple of the patch size"
-
   - id: python/counts-differ
     keyword: AssertionError
     broad: true
@@ -381,11 +355,177 @@ cures:
       - /work/net.py forward assert width == 224
       - AssertionError
 
+  - id: python/no-number
+    keyword: [invalid literal for int(), could not convert string to float]
+    broad: true
+    when: { message: "(?:base 10|to float): (?<text>[^\\n]{1,80})" }
+    fix:
+      - text: "the arguments have shifted, since {text} stands where a number should: quote paths, or remove the spaces from them"
+        when: { source: argv }
+      - text: "{text} is no number: correct, encode or skip that field, header line or file name, and check the separator"
+        when: { not: { source: argv } }
+    example:
+      - /work/data.py load n = int(field)
+      - "ValueError: invalid literal for int() with base 10: 'label'"
+
+  - id: python/shell-script-as-python
+    keyword: SyntaxError
+    when: { stack: "\\.sh:[^\\n]{0,300}$" }
+    fix: "that is a shell script: run it with `bash`, not with `python`"
+    example:
+      - /work/train.sh <module> CONFIG=$1
+      - "SyntaxError: invalid syntax"
+
+  - id: python/print-statement
+    keyword: Missing parentheses in call to
+    fix: "this is Python 2 code: write `print(...)`, convert it with `2to3`, or run it with Python 2.7"
+    example: "SyntaxError: Missing parentheses in call to 'print'. Did you mean print(...)?"
+
+  - id: python/syntax
+    keyword: [SyntaxError, IndentationError, TabError]
+    broad: true
+    fix:
+      - text: indent that block with spaces only, at {place}
+        when: { message: IndentationError|TabError }
+      - text: correct the syntax at {place}; if you did not edit that file, it needs a newer Python (3.6 for f-strings, 3.8 for `:=`, 3.10 for `match`) or a fresh download
+        when: { not: { message: IndentationError|TabError } }
+    example:
+      - "/work/train.py <module> return x:"
+      - "SyntaxError: invalid syntax"
+
+  - id: python/newer-annotations
+    keyword: ["'type' object is not subscriptable", "unsupported operand type(s) for |: 'type'"]
+    fix: "this code needs a newer Python, 3.9 for `list[int]` and 3.10 for `int | None`: upgrade it, or add `from __future__ import annotations`"
+    example: "TypeError: 'type' object is not subscriptable"
+
+  - id: python/method-not-called
+    keyword: ["'method'", "'builtin_function_or_method'", "'function' object"]
+    broad: true
+    when: { message: ^TypeError|^AttributeError }
+    fix: "a method is used as a value: call it, with `()`, where that value comes from"
+    example: "TypeError: unsupported operand type(s) for *: 'int' and 'method'"
+
+  - id: python/not-callable
+    keyword: object is not callable
+    broad: true
+    when: { message: "'(?<type>\\w{1,60})' object is not callable" }
+    fix:
+      - text: "what is called is None: the import or setting that should provide it failed or is unset"
+        when: { message: "'NoneType'" }
+      - text: "a module is called: import the function or class inside it (`from tqdm import tqdm`)"
+        when: { message: "'module'" }
+      - text: "a value of type {type} is called: drop the `()`, or rename the variable that hides the function"
+        when: { not: { message: "'NoneType'|'module'" } }
+    example: "TypeError: 'int' object is not callable"
+
+  - id: python/none-used
+    keyword:
+      - "'NoneType' object is not subscriptable"
+      - "'NoneType' object is not iterable"
+      - "'NoneType' has no len"
+      - non-iterable NoneType
+      - "'NoneType' and"
+      - and 'NoneType'
+    broad: true
+    fix: "a value at {place} is None: set the option that it comes from, or check the file or function that gave nothing"
+    example:
+      - /work/train.py main n = sizes[0]
+      - "TypeError: 'NoneType' object is not subscriptable"
+
+  - id: python/views-are-no-lists
+    keyword:
+      - "'dict_keys' object"
+      - "'dict_values' object"
+      - "'map' object"
+      - "'zip' object"
+      - "'range' object"
+      - "'filter' object"
+      - "'odict_keys' object"
+      - changed size during iteration
+      - mutated during iteration
+    broad: true
+    fix: "wrap it in `list(...)`: Python 3 gives views and iterators where Python 2 gave lists"
+    example: "TypeError: 'dict_keys' object is not subscriptable"
+
+  - id: python/text-as-number
+    keyword:
+      - "'str' and 'int'"
+      - "'int' and 'str'"
+      - "'str' and 'float'"
+      - "'float' and 'str'"
+      - can't multiply sequence by non-int
+    broad: true
+    fix: "a number arrived as a string: give the option `type=int` or `float`, or convert it; YAML reads 1e-3 as text, so write 1.0e-3"
+    example: "TypeError: unsupported operand type(s) for /: 'str' and 'int'"
+
+  - id: python/wrong-container
+    keyword: [string indices must be integers, list indices must be integers, tuple indices must be integers]
+    broad: true
+    when: { not: { message: not (?:float|tuple) } }
+    fix: "the value is a string or list where the code expects a mapping: give the data file the structure that the code reads, or index it by position"
+    example: "TypeError: string indices must be integers"
+
+  - id: python/arguments-miscounted
+    keyword: [were given, got multiple values for]
+    broad: true
+    when: { message: "(?<function>[\\w.]{1,80})\\(\\) (?:takes|got multiple)" }
+    fix: "the caller and `{function}` disagree on its arguments: correct the call or the definition, or install the version of that package that the caller was written for"
+    example: "TypeError: forward() takes 2 positional arguments but 3 were given"
+
+  - id: python/abstract-class
+    keyword: Can't instantiate abstract class
+    broad: true
+    fix: "implement the methods that the message lists; if the base class is a library's, a newer release added them: install the one that the project names"
+    example: "TypeError: Can't instantiate abstract class Mine with abstract method len"
+
+  - id: python/not-in-list
+    keyword: is not in list
+    broad: true
+    when: { message: "ValueError: (?<item>[^\\n]{1,60}) is not in list" }
+    fix: add {item} to the list of classes or names, spelt exactly as in the data, or correct the data
+    example: "ValueError: 'cat' is not in list"
+
+  - id: python/file-object
+    keyword: [file must have 'read', file must have a 'write', "'str' object has no attribute 'read'"]
+    broad: true
+    fix: pass an open file (`open(path, "rb")`), not its name or content; `loads` takes the content
+    example: "TypeError: file must have 'read' and 'readline' attributes"
+
+  - id: python/zero-step
+    keyword: [arg 3 must not be zero, but got batch_size=0, slice step cannot be zero]
+    broad: true
+    fix: "a size came out as 0: keep {batchSize} at least as large as the number of GPUs, with more samples than that"
+    example: "ValueError: range() arg 3 must not be zero"
+
+  - id: python/branch-unknown
+    keyword: NotImplementedError
+    broad: true
+    when: { message: ^NotImplementedError:? ?(?:\n|$) }
+    fix: "the code has no branch for this value at {place}: choose a model, dataset or option that it handles, or implement that method"
+    example:
+      - /work/net.py build raise NotImplementedError
+      - NotImplementedError
+
+  - id: python/demand
+    causes: [config.invalid, data.invalid-values, data.shape-mismatch, model.shape-mismatch, code.exception]
+    broad: true
+    when:
+      message: "^[\\w.]{0,80}(?:ValueError|AssertionError|NotImplementedError|Exception): (?<demand>[^\\n]{0,100}\\b(?:must|should|needs to|requires|[Oo]nly supports?|has to be) [^\\n]{1,100}?)(?:\\. |\\.?(?:\\n|$))"
+    fix: "change the setting or input to meet this: {demand}"
+    example: "AssertionError: Width must be a multiple of the patch size"
+
   - id: python/setting-refused
     causes: config.invalid
     broad: true
-    when: { message: "^[\\w.]{0,80}(?:Error|Exception)" }
     fix: change {named} so that the check in the message passes
     example:
       - "@/lib/config.py validate_args raise ValueError(text)"
-      - "ValueError: warmup_steps must not exceed max_steps"
+      - "ValueError: warmup_steps exceeds max_steps"
+
+  - id: python/package-does-not-fit
+    causes: env.package-version
+    broad: true
+    fix: "`{package}` and the code around it are of different times: install the version of it that the project's requirements name, which for older code is a downgrade; else upgrade both"
+    example:
+      - "@/lib/core.py run self.hook(step=1)"
+      - "TypeError: hook() got an unexpected keyword argument 'step'"

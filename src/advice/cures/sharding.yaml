@@ -146,3 +146,12 @@ cures:
     keyword: No dot product attention
     fix: run with `NVTE_DEBUG=1 NVTE_DEBUG_LEVEL=2` to see each backend's objection; install a flash-attn that Transformer Engine supports, or pass `--attention-backend auto`
     example: "ValueError: No dot product attention backend is available for the provided inputs."
+
+  - id: sharding/flat-weights
+    keyword:
+      - weight should have at least three dimensions
+      - data is not allocated yet
+      - out of bounds for storage of size 0
+      - mat2 must be a matrix, got 1-D
+    fix: "if the model is sharded (FSDP, ZeRO-3), its weights were used outside the wrapper's forward: call the wrapped model itself, or use `FSDP.summon_full_params` around `generate` and the like"
+    example: "RuntimeError: The tensor has a non-zero number of elements, but its data is not allocated yet."

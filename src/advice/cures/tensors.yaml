@@ -251,12 +251,6 @@ cures:
       - /work/net.py forward y = a + b
       - "RuntimeError: The size of tensor a (64) must match the size of tensor b (60) at non-singleton dimension 3"
 
-  - id: tensors/label-range
-    causes: data.label-out-of-range
-    broad: true
-    fix: set {classes} to the highest label plus one, with labels that start at 0
-    example: "RuntimeError: CUDA error: device-side assert triggered"
-
   - id: tensors/no-samples
     keyword: num_samples=0
     fix:
@@ -293,3 +287,109 @@ cures:
     example:
       - /work/data.py load a = np.array(rows)
       - "ValueError: setting an array element with a sequence. The requested array has an inhomogeneous shape after 1 dimensions."
+
+  - id: tensors/einops
+    keyword: EinopsError
+    fix:
+      - text: make the input's size a multiple of the patch size (image sides a multiple of 16 or 64), by resizing or padding it
+        when: { message: can't divide }
+      - text: give the model the input size that it was built for, or build it (`image_size`, feature map size, frames) for this input; the pattern in the message shows the axes
+        when: { not: { message: can't divide } }
+    example: "einops.EinopsError: Shape mismatch, can't divide axis of length 85 in chunks of 2"
+
+  - id: tensors/image-size-fixed
+    keyword: doesn't match model
+    when: { message: Input (?:image )?(?:size|height|width) }
+    fix: resize the inputs to the model's size, or create the model with that `img_size` (`interpolate_pos_encoding=True` in Transformers)
+    example: "AssertionError: Input image size (256*256) doesn't match model (224*224)."
+
+  - id: tensors/recurrent-sizes
+    keyword: [Expected hidden, input.size(-1) must be equal to input_size]
+    fix:
+      - text: make the hidden state for each batch, shaped (layers × directions, batch, hidden), or set `drop_last=True`
+        when: { message: hidden }
+      - text: set the RNN's `input_size` to the number of features, the data's last axis
+        when: { message: input_size }
+    example: "RuntimeError: Expected hidden[0] size (2, 7, 64), got [2, 32, 64]"
+
+  - id: tensors/instance-norm
+    keyword: Expected more than 1 spatial element
+    fix: "use a larger input (crop or patch size), or fewer downsampling steps: the feature map has shrunk to one element"
+    example: "ValueError: Expected more than 1 spatial element when training, got input size torch.Size([8, 64, 1, 1])"
+
+  - id: tensors/copy-of-graph
+    keyword: [support the deepcopy protocol, non-leaf tensor which requires_grad]
+    fix: "a module keeps a computed tensor as an attribute: store it with `.detach()`, clear it before the copy, or use `parametrizations.weight_norm` in place of the old one"
+    example: "RuntimeError: Only Tensors created explicitly by the user (graph leaves) support the deepcopy protocol at the moment"
+
+  - id: tensors/checkpointed-block-frozen
+    keyword: none of output has requires_grad
+    fix: pass `use_reentrant=False` to the checkpoint, make its input require grad, or turn gradient checkpointing off for the frozen part
+    example: "RuntimeError: none of output has requires_grad=True, this checkpoint() is not necessary"
+
+  - id: tensors/unused-in-grad
+    keyword: [appears to not have been used in the graph, One of the differentiated Tensors does not require grad]
+    fix: pass `allow_unused=True`, or ask for gradients only of tensors that require grad and take part in the output; under `no_grad`, use `torch.enable_grad()`
+    example: "RuntimeError: One of the differentiated Tensors appears to not have been used in the graph."
+
+  - id: tensors/no-second-derivative
+    keyword: [is not implemented, Double backwards is not supported]
+    when: { message: derivative for|Double backwards }
+    fix:
+      - text: "attention's fused kernels have no second derivative: run it under `sdpa_kernel(SDPBackend.MATH)`"
+        when: { message: attention }
+      - text: "cuDNN's RNN has no second derivative: run it under `torch.backends.cudnn.flags(enabled=False)`"
+        when: { message: (?i)cudnn }
+      - text: "that operation has no derivative in this PyTorch: upgrade it, replace the operation, or detach its input"
+        when: { not: { message: (?i)attention|cudnn } }
+    example: "RuntimeError: derivative for aten::grid_sampler_2d_backward is not implemented"
+
+  - id: tensors/decomposition-gradient
+    keyword: returned nan values
+    when: { message: Svd|Eig|Symeig }
+    fix: "the gradient of a decomposition is NaN where values repeat: add small noise to its input, use float64, or detach it"
+    example: "RuntimeError: Function 'LinalgSvdBackward0' returned nan values in its 0th output."
+
+  - id: tensors/integer-division
+    keyword: [only integer tensors of a single element, Integer division of tensors using div]
+    fix: "`/` gives floats in today's PyTorch: divide with `//`, or cast the index with `.long()` or `int()`; join a list of tensors with `torch.stack`"
+    example: "TypeError: only integer tensors of a single element can be converted to an index"
+
+  - id: tensors/argument-types
+    keyword: received an invalid combination of arguments
+    broad: true
+    fix: "compare the types after `got` with those expected: pass options by keyword, sizes as ints, and arrays as tensors"
+    example:
+      - /work/net.py forward y = conv(x)
+      - "TypeError: conv2d() received an invalid combination of arguments - got (numpy.ndarray, Parameter)"
+
+  - id: tensors/forward-missing
+    keyword: [is missing the required "forward" function, NotImplementedError]
+    when: { stack: _forward_unimplemented }
+    fix: define `forward` in that module, spelt so and indented inside the class; a `ModuleList` is looped over, not called
+    example:
+      - "@/torch/nn/modules/module.py _forward_unimplemented raise NotImplementedError"
+      - NotImplementedError
+
+  - id: tensors/init-not-called
+    keyword: before Module.__init__() call
+    fix: call `super().__init__()` first in the constructor
+    example: "AttributeError: cannot assign module before Module.__init__() call"
+
+  - id: tensors/scaler-order
+    keyword: [unscale_() has already been called, unscale_() is being called after step]
+    fix: call `unscale_` (or clip) once for each optimizer step, only when gradients are synced, and `scaler.update()` after it; under the Trainer, upgrade transformers and accelerate
+    example: "RuntimeError: unscale_() has already been called on this optimizer since the last update()."
+
+  - id: tensors/numpy-unavailable
+    keyword: Numpy is not available
+    fix: run `pip install 'numpy<2'`, or upgrade PyTorch to 2.3 or later
+    example: "RuntimeError: Numpy is not available"
+
+  - id: tensors/label-range
+    causes: data.label-out-of-range
+    broad: true
+    fix:
+      - set {classes} to the highest label plus one, with labels that start at 0
+      - give unlabelled data the loss's `ignore_index`; masks must hold class indices, not 0/255 or colours (`firstfault fix masks`)
+    example: "RuntimeError: CUDA error: device-side assert triggered"

@@ -96,7 +96,7 @@ cures:
 
   - id: trainers/pickled-class-missing
     keyword: Can't get attribute
-    when: { zone: load, message: "attribute '(?<name>\\w{1,60})' on <module '(?<module>[\\w.]{1,80})'" }
+    when: { message: "attribute '(?<name>\\w{1,60})' on <module '(?!__main__|__mp_)(?<module>[\\w.]{1,80})'" }
     fix: "the checkpoint was saved by code that has `{name}` in `{module}`: load it with that version of the project (upgrade it), or define the class there"
     example:
       - "@/torch/serialization.py load return _load(f)"
@@ -210,17 +210,165 @@ cures:
     fix: "every Gaussian was pruned: check the cameras, the scene's scale and the background setting, and raise `opacity_reset_interval` or lower the pruning threshold"
     example: "RuntimeError: Function _RasterizeGaussiansBackward returned an invalid gradient at index 2 - got [0, 0, 3] but expected shape compatible with [0, 16, 3]"
 
-  - id: trainers/local-server
-    keyword: [Connection refused, Failed to establish a new connection]
-    when: { message: "host='(?:localhost|127\\.0\\.0\\.1|0\\.0\\.0\\.0)', port=(?<port>\\d{2,5})" }
-    fix:
-      - text: start visdom first (`python -m visdom.server`), or turn plotting off
-        when: { message: port=8097 }
-      - text: "nothing listens on port {port} of this machine: start that server first, or unset a proxy that points there"
-        when: { not: { message: port=8097 } }
-    example: "urllib3.exceptions.MaxRetryError: HTTPConnectionPool(host='localhost', port=8097): Failed to establish a new connection: [Errno 111] Connection refused"
-
   - id: trainers/push-to-hub
     keyword: [push the model to the hub, Token is required, create a model under the namespace]
     fix: give the repository's id (`repo_id`) and log in with a write token, or set `push_to_hub` to false
     example: "ValueError: 'repo_id' argument missing. Please specify it to push the model to the hub."
+
+  - id: trainers/hydra-target
+    keyword: Error locating target
+    when: { message: "target '(?<module>[\\w.]{1,160})\\.\\w{1,60}'" }
+    fix: run `python -c "import {module}"`, which shows the import error that Hydra hides; install the package that it misses, or correct `_target_`
+    example: "hydra.errors.InstantiationException: Error locating target 'app.data.Images', set env var HYDRA_FULL_ERROR=1 to see chained exception."
+
+  - id: trainers/hydra-key
+    keyword: [is not in struct, Missing key, Missing mandatory value, Interpolation key]
+    when:
+      message: "(?:Key '|Missing key |Missing mandatory value: |Interpolation key ')(?<key>[\\w.]{1,80})"
+      not:
+        message: Missing key in checkpoint
+    fix: add `{key}` to the config; with Hydra, `+{key}=VALUE` under its full path does so, and `--cfg job` prints what is composed
+    example: "omegaconf.errors.ConfigAttributeError: Missing key seed"
+
+  - id: trainers/hydra-group
+    keyword: ["': Could not find '", "': Could not load '", Cannot find primary config]
+    fix: name a YAML file that exists in that config group, without its suffix, and check `config_path`
+    example: "hydra.errors.MissingConfigException: In 'main': Could not find 'db/lite'"
+
+  - id: trainers/yacs-key
+    keyword: [Non-existent config key, Non-existent key]
+    when: { message: "key: (?<key>[^\\s'\"]{1,80})" }
+    fix:
+      - text: "put the options before the `KEY VALUE` pairs, and remove stray backslashes from the command: `{key}` was taken for a key"
+        when: { message: "key: [\\\\-]" }
+      - text: correct the spelling of `{key}`, or remove it; if the project defines it, add its defaults before `merge_from_file`, and use the version that the config was written for
+        when: { not: { message: "key: [\\\\-]" } }
+    example: "KeyError: 'Non-existent config key: MODEL.WIDTH'"
+
+  - id: trainers/option-unknown
+    keyword: [No such option, Unknown command line flag, Missing option]
+    when: { message: "(?:option:? '?|flag ')(?<option>[\\w-]{1,60})" }
+    fix:
+      - text: "remove or rename `{option}`: `--help` lists what this version takes, and some options belong before the sub-command"
+        when: { not: { message: Missing } }
+      - text: pass `{option}`
+        when: { message: Missing }
+    example: "train.py: Error: No such option: --batch"
+
+  - id: trainers/choice-unknown
+    keyword: invalid choice
+    when: { message: "argument (?<option>[\\w/-]{1,60}): invalid choice" }
+    fix: give `{option}` one of the choices that the message lists; one that a plug-in adds needs that code installed (`pip install -e .`, or `--user-dir` in fairseq)
+    example: "train.py: error: argument --arch: invalid choice: 'mine' (choose from 'a', 'b')"
+
+  - id: trainers/model-unknown
+    keyword: Unknown model (
+    fix: upgrade timm, import the file that registers this model, or take a name from `timm.list_models()`
+    example: "RuntimeError: Unknown model (vit_huge)"
+
+  - id: trainers/environment-unknown
+    keyword:
+      - NameNotFound
+      - NamespaceNotFound
+      - UnregisteredEnv
+      - VersionNotFound
+      - No registered env with id
+      - DeprecatedEnv
+    fix: import or install the package that registers this environment before `make` (for Atari, `ale-py` and its ROMs), use the version that exists, and keep to one of gym and gymnasium
+    example: "gymnasium.error.NameNotFound: Environment `Pong` doesn't exist."
+
+  - id: trainers/observation-shape
+    keyword: [could not broadcast input array, Unexpected observation shape]
+    when: { stack: vec_env|stable_baselines|gym }
+    fix: make `reset` and `step` return observations of exactly the shape of `observation_space`; with Gymnasium, `reset` returns `(obs, info)`; `check_env` tests both
+    example:
+      - "@/stable_baselines3/common/vec_env/dummy_vec_env.py _save_obs self.buf_obs[key][i] = obs"
+      - "ValueError: could not broadcast input array from shape (8,) into shape (4,)"
+
+  - id: trainers/detector-needs-targets
+    keyword: [targets should be passed, targets should not be none]
+    fix: call `model(images, targets)` in training, or `model.eval()` before predicting
+    example: "ValueError: In training mode, targets should be passed"
+
+  - id: trainers/boxes-of-empty-image
+    keyword: Expected target boxes to be a tensor
+    fix: give an image without objects `boxes=torch.zeros((0, 4))`, or filter such images out
+    example: "ValueError: Expected target boxes to be a tensor of shape [N, 4], got torch.Size([0])."
+
+  - id: trainers/box-outside-image
+    keyword: ["to be in the range [0.0, 1.0]", is less than or equal to x_min, is less than or equal to y_min]
+    fix: clip the boxes to the image (`BboxParams(clip=True)`), drop those without area, and check that `format` is the one that the labels use
+    example: "ValueError: Expected x_max for bbox (0.1, 0.2, 1.01, 0.9) to be in the range [0.0, 1.0], got 1.01."
+
+  - id: trainers/annotation-ids
+    keyword: are not unique
+    when: { message: Annotation ids }
+    fix: give each annotation its own `id`, counted over the whole file
+    example: "AssertionError: Annotation ids in 'train.json' are not unique!"
+
+  - id: trainers/registered-dataset
+    keyword: [is already registered, is not registered]
+    when: { message: "Dataset '(?<name>[^']{1,80})'" }
+    fix:
+      - text: "register `{name}` once: restart the notebook, or remove it from `DatasetCatalog` first"
+        when: { message: already }
+      - text: register `{name}` (`register_coco_instances`) in each process before training, under the name that the config gives
+        when: { message: is not }
+    example: 'KeyError: "Dataset ''mine'' is not registered!"'
+
+  - id: trainers/no-channel-axis
+    keyword: Sequence must have length
+    fix: "an image has another number of spatial axes than the transform's sizes: add `EnsureChannelFirstd` after loading, and give sizes for 2-D or 3-D as the data is"
+    example: "ValueError: Sequence must have length 2, got 3."
+
+  - id: trainers/augmenter-died
+    keyword: [Abort event was set, MultiThreadedAugmenter.abort_event]
+    fix: "a background worker died, and its own error is above; if there is none, it lacked RAM or shared memory: use fewer workers, and in Docker pass `--ipc=host`"
+    example: "RuntimeError: Abort event was set. So someone died and we should end this madness."
+
+  - id: trainers/darknet-nan
+    keyword: nan avg
+    fix: lower `learning_rate`, train with `batch=64` rather than the testing values, and check the labels for zero sizes or values outside 0 to 1
+    example: "812: -nan, -nan avg loss, 0.001000 rate, 2.10 seconds, 51968 images"
+
+  - id: trainers/caffe-layer
+    keyword: [Unknown layer type, Message type "caffe.]
+    fix: build and use the project's own fork of Caffe, which has that layer (for Python layers, with `WITH_PYTHON_LAYER := 1`)
+    example: "F0102 10:00:00.000000 12 layer_factory.hpp:81] Check failed: registry.count(type) == 1 (0 vs. 1) Unknown layer type: Warp"
+
+  - id: trainers/vocabulary-too-large
+    keyword: [Vocabulary size too high, Vocabulary size is too high]
+    fix: lower `vocab_size` to the limit in the message, or set `hard_vocab_limit=false`
+    example: "RuntimeError: Internal: Vocabulary size too high (8000). Please set it to a value <= 500."
+
+  - id: trainers/sample-over-limit
+    keyword: [is invalid (=(, exceeds max_tokens limit]
+    fix: pass `--skip-invalid-size-inputs-valid-test`, or raise `--max-tokens` and the maximum positions
+    example: "Exception: Size of sample #7 is invalid (=(1100, 20)) since max_positions=(1024, 1024)"
+
+  - id: trainers/edge-index
+    keyword:
+      - indices in 'edge_index'
+      - Encountered an index error
+      - Encountered a CUDA error. Please ensure that all indices
+    fix: number the nodes from 0 to `num_nodes - 1` in `edge_index`, with a row of `x` for each; `data.validate()` checks it
+    example: "IndexError: Found indices in 'edge_index' that are larger than 9 (got 12)."
+
+  - id: trainers/step-hook-missing
+    keyword: [()` method defined, must be implemented to be used with the Lightning]
+    fix: define that hook in the module, spelt exactly and inside the class, or pass the loader to `fit`
+    example: "lightning.fabric.utilities.exceptions.MisconfigurationException: No `training_step()` method defined."
+
+  - id: trainers/no-parameters
+    keyword: optimizer got an empty parameter list
+    fix: "no parameter is trainable or registered: assign layers to `self` or an `nn.ModuleList`, and check what is frozen or filtered by name"
+    example: "ValueError: optimizer got an empty parameter list"
+
+  - id: trainers/wandb-not-started
+    keyword: [You must call wandb.init(), api_key not configured, No API key configured]
+    fix:
+      - text: call `wandb.init()` first, on the rank that logs
+        when: { message: wandb\.init }
+      - text: run `wandb login` or set `WANDB_API_KEY`; or turn it off with `WANDB_MODE=disabled`
+        when: { not: { message: wandb\.init } }
+    example: "wandb.errors.UsageError: api_key not configured (no-tty)."

@@ -354,3 +354,72 @@ cures:
     keyword: [You can't use batches of different size, Can only concatenate tensors but got]
     fix: set `dispatch_batches=False` (in `accelerator_config`), so that each rank reads its own batches
     example: "RuntimeError: You can't use batches of different size with `dispatch_batches=True` or when using an `IterableDataset`."
+
+  - id: transformers/folder-lacks-config
+    keyword:
+      - does not appear to have a file named
+      - Unrecognized model in
+      - no file named pytorch_model.bin
+      - Error no file named
+    fix:
+      - give the path of the folder that `save_pretrained` wrote, with config.json and the weights; original weights must first be converted to the Hugging Face format
+      - if it holds only a LoRA adapter, load the base model and then `PeftModel.from_pretrained`, or merge it
+    example: "OSError: ./out does not appear to have a file named config.json."
+
+  - id: transformers/tokenizer-missing
+    keyword:
+      - Can't load tokenizer for
+      - Processor was not found
+      - Can't load image processor
+      - Can't load feature extractor
+    fix: download or copy the tokenizer's and processor's files from the base model into that folder, or correct its path; for a new model, upgrade transformers
+    example: "OSError: Can't load tokenizer for 'out/checkpoint-5'."
+
+  - id: transformers/tokenizer-file-newer
+    keyword: did not match any variant of untagged enum
+    fix: "run `pip install -U tokenizers transformers`: tokenizer.json was written by a newer release"
+    example: "Exception: data did not match any variant of untagged enum ModelWrapper at line 9 column 3"
+
+  - id: transformers/rope-scaling
+    keyword: "`rope_scaling` must be a dictionary with"
+    fix: upgrade with `pip install 'transformers>=4.43'`, which knows Llama 3.1's `rope_scaling`
+    example: "ValueError: `rope_scaling` must be a dictionary with two fields, `type` and `factor`, got {'factor': 8.0}"
+
+  - id: transformers/reentrant-argument
+    keyword: unexpected keyword argument 'use_reentrant'
+    when: { message: Arguments|Config }
+    fix: 'pass it as `gradient_checkpointing_kwargs={"use_reentrant": False}`'
+    example: "TypeError: TrainingArguments.__init__() got an unexpected keyword argument 'use_reentrant'"
+
+  - id: transformers/no-checkpointing
+    keyword: does not support gradient checkpointing
+    fix: set `gradient_checkpointing=False` for this model
+    example: "ValueError: MPTForCausalLM does not support gradient checkpointing."
+
+  - id: transformers/peft-backend
+    keyword: PEFT backend is required
+    fix: run `pip install -U peft transformers`
+    example: "ValueError: PEFT backend is required for this method."
+
+  - id: transformers/labels-too-long
+    keyword: [Labels' sequence length, Label values must be <= vocab_size]
+    fix:
+      - text: filter out or truncate transcripts that are longer than the decoder's `max_target_positions`
+        when: { message: length }
+      - text: pass `vocab_size=len(tokenizer)` to `from_pretrained`
+        when: { message: vocab }
+    example: "ValueError: Label values must be <= vocab_size: 32"
+
+  - id: transformers/prompt-fills-length
+    keyword: but `max_length` is set to
+    fix: set `max_new_tokens` in place of `max_length` (`generation_max_length`), or truncate the prompts
+    example: "ValueError: Input length of input_ids is 300, but `max_length` is set to 20."
+
+  - id: transformers/targets-of-other-length
+    keyword: to match target batch_size
+    fix:
+      - text: labels must be as long as `input_ids`, with -100 for what is not learnt; for one label a sample, use a sequence classification model
+        when: { uses: transformers }
+      - text: "give the loss one target for each row of the output: check `view` and `reshape` in the model, which must keep the batch axis (`x.size(0)`), and the input size"
+        when: { not: { uses: transformers } }
+    example: "ValueError: Expected input batch_size (128) to match target batch_size (32)."

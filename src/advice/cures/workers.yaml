@@ -72,3 +72,16 @@ cures:
       - text: convert it in the dataset, with `ToTensor()` for an image, or pass a `collate_fn`
         when: { not: { message: NoneType } }
     example: "TypeError: default_collate: batch must contain tensors, numpy arrays, numbers, dicts or lists; found <class 'PIL.Image.Image'>"
+
+  - id: workers/loader-thread
+    keyword: [Blocking queue is killed, Pin memory thread exited, DataLoader reader thread raised]
+    fix:
+      - "{noWorkers}, which shows the dataset's own error; it is often printed above, about a path or a label file"
+      - text: set `pin_memory=False`, and raise the limits on open files and shared memory
+        when: { message: Pin memory }
+    example: "RuntimeError: Pin memory thread exited unexpectedly"
+
+  - id: workers/not-a-child
+    keyword: [can only test a child process, can only join a child process]
+    fix: "{noWorkers}, or set `persistent_workers=True`: a forked worker is cleaning up the parent's loader"
+    example: "AssertionError: can only test a child process"

@@ -1,0 +1,223 @@
+cures:
+  - id: data-files/class-folders
+    keyword:
+      - Found 0 files in subfolders
+      - Found 0 images in subfolders
+      - Couldn't find any class folder
+      - Found no valid file for the classes
+    fix: put the images in one subfolder for each class (`root/class/x.jpg`) and give the path of `root`, with a supported extension; delete empty or hidden folders such as .ipynb_checkpoints
+    example: "RuntimeError: Found 0 files in subfolders of: data/train"
+
+  - id: data-files/video-unreadable
+    keyword:
+      - DECORDError
+      - cannot find video stream
+      - moov atom not found
+      - Invalid data found when processing input
+    fix:
+      - find the video that does not open (`ffprobe` each one, or print its path), then re-encode it with ffmpeg or remove it from the list
+      - text: if it is sound, pass `num_threads=1` to decord, or read it with another backend
+        when: { message: DECORD }
+    example: "decord._ffi.base.DECORDError: cannot find video stream with wanted index: -1"
+
+  - id: data-files/opencv-channels
+    keyword: [Invalid number of channels in input image, VScn::contains, depth == CV_8U]
+    fix: "`cvtColor` got an empty or grey image: check that the path exists, since `imread` gives None without an error, and read it in colour as uint8"
+    example: "cv2.error: OpenCV(3.4.2) error: (-215:Assertion failed) VScn::contains(scn) in function 'CvtHelper'"
+
+  - id: data-files/opencv-argument
+    keyword: [Overload resolution failed, Expected Ptr<cv::UMat>, Layout of the output array]
+    fix: give OpenCV coordinates as Python ints, and images as contiguous uint8 NumPy arrays (`np.ascontiguousarray`)
+    example: "cv2.error: OpenCV(4.5.2) error: (-5:Bad argument) Overload resolution failed:"
+
+  - id: data-files/pillow-array
+    keyword: [Cannot handle this data type, cannot write mode]
+    fix:
+      - text: 'convert the image before saving: `.convert("RGB")`, or save it as PNG'
+        when: { message: write mode }
+      - text: "give Pillow a uint8 array of shape height × width (× 3): scale it to 0-255, and move the channel axis last"
+        when: { not: { message: write mode } }
+    example: "TypeError: Cannot handle this data type: (1, 1, 3), <f4"
+
+  - id: data-files/transform-order
+    keyword:
+      - should be PIL Image
+      - should be Tensor or ndarray
+      - should be a torch tensor
+      - Input tensor should be a float tensor
+    fix: "order the transforms so that each gets its type: image transforms, then `ToTensor()` once, then `Normalize`; convert arrays with `ToPILImage()`"
+    example: "TypeError: img should be PIL Image. Got <class 'torch.Tensor'>"
+
+  - id: data-files/xml-malformed
+    keyword: [ElementTree.ParseError, XMLSyntaxError, ExpatError]
+    fix: print the path of each XML file as it is parsed, and repair or remove the malformed one; keep other files out of the annotations' folder
+    example: "xml.etree.ElementTree.ParseError: not well-formed (invalid token): line 1, column 0"
+
+  - id: data-files/xml-element
+    keyword: ["'NoneType' object has no attribute 'text'", missing element ']
+    fix: "an annotation lacks an element that the parser reads (often `difficult`, `truncated` or `size`): add it to the XML, or give it a default in the code"
+    example:
+      - /work/voc.py parse d = obj.find('difficult').text
+      - "AttributeError: 'NoneType' object has no attribute 'text'"
+
+  - id: data-files/yaml-malformed
+    keyword: [yaml.scanner.ScannerError, yaml.parser.ParserError, yaml.constructor.ConstructorError]
+    fix:
+      - text: "correct the YAML at the line that the message gives: indent with spaces, put a space after `:`, and quote values with `:`, `*` or backslashes"
+        when: { not: { message: constructor } }
+      - text: "the file holds a Python tag that a safe loader refuses: remove it, or load a file that you trust with `yaml.unsafe_load`"
+        when: { message: constructor }
+    example: "yaml.scanner.ScannerError: mapping values are not allowed here"
+
+  - id: data-files/csv-columns
+    keyword:
+      - Usecols do not match
+      - Error tokenizing data
+      - No columns to parse
+      - "] not in index"
+      - not found in axis
+      - are in the [columns]
+    fix: give the table a header line with the columns that the code asks for, and the separator that it expects; quote fields that hold the separator
+    example: "ValueError: Usecols do not match columns, columns expected but not found: ['text']"
+
+  - id: data-files/column-types-mixed
+    keyword: [Conversion failed for column, "Expected bytes, got a", Could not convert]
+    when: { message: Arrow }
+    fix: give that column one type in every row, for example by converting all its values to strings
+    example: 'pyarrow.lib.ArrowTypeError: ("Expected bytes, got a ''int'' object", ''Conversion failed for column id with type object'')'
+
+  - id: data-files/parquet-damaged
+    keyword: Parquet magic bytes not found
+    fix: "the file is cut short or a Git LFS pointer: download it again (`git lfs pull`), and clear the dataset's cache"
+    example: "pyarrow.lib.ArrowInvalid: Parquet magic bytes not found in footer."
+
+  - id: data-files/every-sample-rejected
+    keyword: maximum recursion depth exceeded
+    when: { stack: __getitem__ }
+    fix: "`__getitem__` retries another sample on each failure, and all fail: print the error that it swallows, and check the data's paths and format"
+    example:
+      - /work/data.py __getitem__ return self.__getitem__(i + 1)
+      - "RecursionError: maximum recursion depth exceeded"
+
+  - id: data-files/zero-length
+    keyword:
+      - Length of all samples has to be greater than 0
+      - Expected input_lengths to have value at
+      - Expected tensor to have size at least
+    fix:
+      - text: filter out empty samples
+        when: { message: greater than 0 }
+      - text: give CTC the lengths after the model's downsampling, with log-probabilities shaped (time, batch, classes)
+        when: { not: { message: greater than 0 } }
+    example: "RuntimeError: Length of all samples has to be greater than 0, but found an element in 'lengths' that is <= 0"
+
+  - id: data-files/nan-in-table
+    keyword: [Input X contains, Input y contains, Input contains NaN, Audio buffer is not finite]
+    when: { not: { zone: evaluation, afterSteps: 1 } }
+    fix: "drop or fill the NaN and infinite values first (`dropna`, `np.nan_to_num`); if they are the model's outputs, it diverged: lower {learningRate}"
+    example: "ValueError: Input X contains NaN."
+
+  - id: data-files/binary-metric
+    keyword:
+      - multiclass format is not supported
+      - Target is multiclass but average
+      - can't handle a mix of
+      - multi_class must be in
+      - Unknown label type
+    fix:
+      - text: pass `average="macro"` (or `multi_class="ovr"`) for more than two classes, or make the labels binary, 0 and 1
+        when: { message: multiclass|multi_class, not: { message: mix of } }
+      - text: "give the metric class labels on both sides: take `argmax` or a threshold of the predictions, and cast labels to int"
+        when: { message: mix of|label type }
+    example: "ValueError: Target is multiclass but average='binary'."
+
+  - id: data-files/too-few-points
+    keyword:
+      - at least as large as number of clusters
+      - should be >= n_clusters
+      - Expected n_neighbors <=
+      - perplexity must be less than
+      - Cannot have number of splits
+    fix: "there are fewer samples than it needs: lower the number of clusters, neighbours or splits, or use more data"
+    example: "ValueError: n_samples=3 should be >= n_clusters=8."
+
+  - id: data-files/empty-split
+    keyword:
+      - Found array with 0 sample
+      - With n_samples=0
+      - No objects to concatenate
+      - stack expects a non-empty
+      - expected a non-empty list of Tensors
+      - need at least one array to
+      - Cannot choose from an empty sequence
+    when: { not: { uses: openmmlab } }
+    fix: "that list or split is empty: check the data path, the file extensions and the filters; a validation split needs at least one batch, with samples of each class"
+    example: "ValueError: With n_samples=0, test_size=0.2 and train_size=None, the resulting train set will be empty."
+
+  - id: data-files/empty-tensor
+    keyword:
+      - zero-size array to reduction
+      - numel() == 0
+      - tensor of 0 elements
+      - with size 0
+      - on tensor with no elements
+      - Expected reduction dim
+    when: { not: { message: Invalid key } }
+    fix:
+      - "a sample or batch has nothing in it, as an image without objects: filter such samples out, or skip the empty case"
+      - if it happens at once, the dataset's path or its class names match nothing
+    example:
+      - /work/loss.py match best = iou.max(0)
+      - "IndexError: index 0 is out of bounds for dimension 0 with size 0"
+
+  - id: data-files/split-sizes
+    keyword: Sum of input lengths does not equal
+    fix: "work the last length out from the others: `len(dataset) - n_train`"
+    example: "ValueError: Sum of input lengths does not equal the length of the input dataset!"
+
+  - id: data-files/array-axes
+    keyword:
+      - too many indices for
+      - out of bounds for array of dimension
+      - axes don't match array
+      - Dimension out of range
+      - number of dims don't match in permute
+      - number of dimensions in the tensor input does not match
+    when: { not: { zone: [load, restore] } }
+    fix:
+      - "the array has fewer or more dimensions than the code expects: convert grey images to RGB, add the missing batch or channel axis, and keep `squeeze()` from dropping a batch of one"
+      - text: "a sample without labels gives an empty array of one axis: filter it out, or `reshape(-1, n)` it"
+        when: { message: too many }
+    example:
+      - /work/data.py __getitem__ x = im.transpose(2, 0, 1)
+      - "ValueError: axes don't match array"
+
+  - id: data-files/arrays-disagree
+    keyword:
+      - could not be broadcast together
+      - could not broadcast input array
+      - all input arrays must have the same shape
+      - all the input array dimensions
+      - boolean index did not match
+    fix: "the shapes in the message must agree: resize the samples and convert them to the same channels, or set the size or class count in the config to what the data has"
+    example: "ValueError: operands could not be broadcast together with shapes (64,64) (3,)"
+
+  - id: data-files/array-reshape
+    keyword: cannot reshape array of size
+    causes: [data.shape-mismatch, data.corrupt-file, model.shape-mismatch]
+    when: { message: "size (?<size>\\d{1,15}) into shape (?<shape>\\([^)]{1,60}\\))" }
+    fix: "{size} values do not fill {shape}: set the dimensions in the config (size, channels, features or classes) to what the file holds, or download the file again if it is cut short"
+    example: "ValueError: cannot reshape array of size 10 into shape (4)"
+
+  - id: data-files/index-beyond-axis
+    keyword: is out of bounds for
+    broad: true
+    when:
+      message: index (?<index>-?\d{1,12}) is out of bounds for (?:axis|dimension) \d with size (?<size>[1-9]\d{0,11})
+    fix: "index {index} needs more than the {size} entries there: raise the count in the config (classes, vocabulary, length) to fit the data, or renumber the data from 0"
+    example: "IndexError: index 512 is out of bounds for dimension 1 with size 512"
+
+  - id: data-files/pickle-protocol
+    keyword: unsupported pickle protocol
+    fix: "it was saved by a newer Python: load it with Python 3.8 or later, or save it again with a lower `protocol`"
+    example: "ValueError: unsupported pickle protocol: 5"
