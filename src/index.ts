@@ -1,4 +1,4 @@
-export type { Diagnosis } from "./advice/diagnosis.js";
+export type { Diagnosis, Group, SuspectHost } from "./advice/diagnosis.js";
 export type { Certainty, Phase, Quote, Retry } from "./causes/evidence.js";
 export type { Finding } from "./causes/finding.js";
 export type { CauseId } from "./causes/ids.js";

@@ -1,4 +1,4 @@
-import type { Retry } from "../causes/evidence.js";
+import type { Certainty, Retry } from "../causes/evidence.js";
 import type { Finding } from "../causes/finding.js";
 import type { CauseId } from "../causes/ids.js";
 import type { RuleFile } from "../rules/rulebook.js";
@@ -12,6 +12,31 @@ export interface Brief {
   summary: string;
   cause: CauseId | null;
   fault: FirstFault | null;
+}
+
+/** The jobs of a folder that failed in the same way. */
+export interface Group {
+  cause: CauseId | null;
+  certainty: Certainty | null;
+  /** The error, as `example` printed it. */
+  text: string;
+  count: number;
+  jobs: string[];
+  /** The job that the cause, the error and the fix are taken from. */
+  example: string;
+  /** Those that its jobs ran on, with how many did, the most first. */
+  hosts: { host: string; count: number }[];
+  /** How long they ran in all, and for how many of them that is known. */
+  timeLost: { seconds: number; jobs: number } | null;
+  fix: string[];
+}
+
+/** A host that fails more than its share. Only failures that a host can cause are counted. */
+export interface SuspectHost {
+  host: string;
+  jobs: number;
+  failed: number;
+  elsewhere: { jobs: number; failed: number };
 }
 
 export interface Diagnosis {
@@ -41,6 +66,9 @@ export interface Diagnosis {
   earlierRuns: Brief[];
   /** Every job, when the logs belong to several. The fields above then describe the latest that failed. */
   jobs: Brief[];
+  /** The failed ones among `jobs` by fault, the largest group first. */
+  groups: Group[];
+  suspectHosts: SuspectHost[];
   files: Files;
   /** The team's own files of rules that were used. */
   ruleFiles: RuleFile[];

@@ -23,9 +23,10 @@ import { counted } from "../text/words.js";
 import type { EndingSource, Told } from "../verdict/ending.js";
 import type { Timeline } from "../verdict/observation.js";
 import { rankCauses } from "../verdict/ranking.js";
-import { lastRunOf, runsOf } from "../verdict/runs.js";
+import { runsOf } from "../verdict/runs.js";
 import { judge, type Verdict } from "../verdict/verdict.js";
 import { credentialFindings, scrubbed, withoutSecrets } from "./credentials.js";
+import type { Overview } from "./folder.js";
 import type { Job } from "./jobs.js";
 import { inFilesOnDisk } from "./rotated-lines.js";
 import { earlierAttempts, jobsIn, recordedEndings, recordedMachines, recordedProofs } from "./run-folders.js";
@@ -64,10 +65,12 @@ export interface Analysis {
   environments: Environment[];
   configDump: (ConfigDump & { file: string }) | null;
   proofs: Proof[];
-  jobs: Brief[];
+  overview: Overview;
   rulebook: Rulebook;
   files: Diagnosis["files"];
 }
+
+export const oneJob = (): Overview => ({ jobs: [], groups: [], suspectHosts: [] });
 
 const TIMESTAMPED = /\d{8}_\d{6}/;
 
@@ -131,11 +134,8 @@ export async function analyse(
   const { rulebook, ...read } = await readWithRules(found, options).finally(() => found.close());
   const { rules } = rulebook;
   const jobs = jobsIn(withoutSecrets(read.logs), rules);
-  const briefs =
-    jobs.length > 1
-      ? jobs.map((job) => briefOf(job.name, judge(lastRunOf(job.logs, rules), { outside: [recordedEndings(job)] })))
-      : [];
-  const job = jobOfInterest(jobs, briefs) ?? { name: "", logs: [] };
+  const overview = jobs.length > 1 ? await (await import("./folder.js")).overviewOf(jobs, rules) : oneJob();
+  const job = jobOfInterest(jobs, overview.jobs) ?? { name: "", logs: [] };
   const { logs } = job;
   const { last: timeline, earlier: earlierInLogs } = runsOf(logs, rules);
   const verdict = judge(timeline, {
@@ -167,7 +167,7 @@ export async function analyse(
       weighCurves(verdict),
       { notes: readingNotes(logs, timeline), findings: credentialFindings(read.logs) },
     ],
-    jobs: briefs,
+    overview,
     rulebook,
     files: {
       read: [...read.logs.flatMap(({ pieces }) => pieces), ...files.read],
@@ -207,7 +207,7 @@ export function conclude(analysis: Analysis): Diagnosis {
     ],
     notes: [...verdict.notes, ...proofs.flatMap(({ notes }) => notes ?? []), ...rulebookNotes(analysis.rulebook)],
     earlierRuns: analysis.earlier.map(({ name, verdict: earlier }) => briefOf(name, earlier)),
-    jobs: analysis.jobs,
+    ...analysis.overview,
     files: analysis.files,
     ruleFiles: analysis.rulebook.files,
   };

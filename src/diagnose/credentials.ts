@@ -10,7 +10,7 @@ import { shellWord } from "../text/words.js";
 const SHORT_LOG_LINES = 300;
 const ADVICE = ["fix", "test", "next"];
 /** Programs open and look up these, so they lose only what is surely a secret. */
-const NAMING = ["file", "name", "host"];
+const NAMING = ["file", "name", "host", "jobs", "example"];
 
 /** A redactor that knows every secret that the logs, and the configs behind `proofs`, gave away. */
 export function redactorFor(logs: readonly LogSummary[], mode: RedactionMode, proofs: readonly Proof[] = []): Redactor {

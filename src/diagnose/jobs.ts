@@ -5,13 +5,15 @@ import { headline, shapeOf } from "../parse/record.js";
 import type { Rule } from "../rules/rule.js";
 import { lossesOf } from "../series/series.js";
 import { knownRanks } from "../verdict/culprit.js";
-import { blamesPeers } from "../verdict/observation.js";
+import { blamesPeers, type Timeline } from "../verdict/observation.js";
 import { lastRunOf } from "../verdict/runs.js";
-import { judge } from "../verdict/verdict.js";
+import { judge, type Verdict } from "../verdict/verdict.js";
 
 export interface Job {
   name: string;
   logs: LogSummary[];
+  /** Its last run, where just these logs had to be judged to tell the jobs apart. */
+  judged?: { timeline: Timeline; verdict: Verdict };
 }
 
 /** What a set of files that plainly belong together says by itself. */
@@ -24,7 +26,7 @@ interface Story extends Job {
   ending: string | null;
   step: number | null;
   totalSteps: number | null;
-  losses: Set<number>;
+  losses: number[];
 }
 
 const JOB_ID =
@@ -49,26 +51,23 @@ function keyOf({ name }: LogSummary, numbered: ReadonlyMap<string, number>): str
 
 function storyOf(logs: LogSummary[], key: string, rules: readonly Rule[]): Story {
   const timeline = lastRunOf(logs, rules);
-  const { outcome, first, reach } = judge(timeline);
+  const verdict = judge(timeline);
+  const { outcome, first, reach } = verdict;
   const isVictim = first !== null && (first.meaning.role === "cascade" || blamesPeers(first));
   const failure = first ? shapeOf(headline(first.meaning.raised)) : "lost loss";
+  const lastLosses = timeline.logs.flatMap(({ run }) => lossesOf(run.progress.series).slice(-4));
   const [only, second] = logs;
   return {
     name: only && (!second || key.startsWith(JOB_KEY)) ? only.name : key,
     logs,
+    judged: { timeline, verdict },
     jobId: key.startsWith(JOB_KEY) ? key : null,
     ranks: knownRanks(timeline),
     isPerRank: timeline.logs.every(({ ranks }) => ranks.owner !== null),
     ending: outcome === "finished" ? outcome : outcome === "failed" && !isVictim ? failure : null,
     step: reach?.step ?? null,
     totalSteps: reach?.totalSteps ?? null,
-    losses: new Set(
-      timeline.logs.flatMap(({ run }) =>
-        lossesOf(run.progress.series)
-          .slice(-4)
-          .flatMap(({ value }) => (Number.isFinite(value) && value) || []),
-      ),
-    ),
+    losses: [...new Set(lastLosses.flatMap(({ value }) => (Number.isFinite(value) && value) || []))],
   };
 }
 
@@ -87,12 +86,11 @@ function areNested(a: Story, b: Story): boolean {
 function areSeparate(a: Story, b: Story): boolean {
   if (a.jobId !== null && b.jobId !== null) return a.jobId !== b.jobId;
   const areOtherRanks = a.ranks.length > 0 && b.ranks.length > 0 && !a.ranks.some((rank) => b.ranks.includes(rank));
-  const sharedLosses = [...a.losses].filter((loss) => b.losses.has(loss)).length;
   const isLauncherBesideRanks =
     a.isPerRank !== b.isPerRank && a.ending !== "finished" && b.ending !== "finished" && areNested(a, b);
   if (areOtherRanks || (isLauncherBesideRanks && !stepsDisagree(a, b))) return false;
-  if (a.ending === null || b.ending === null) return sharedLosses < 2 && stepsDisagree(a, b);
-  return a.ending !== b.ending || (sharedLosses < 2 && stepsDisagree(a, b));
+  if (a.ending !== null && b.ending !== null && a.ending !== b.ending) return true;
+  return stepsDisagree(a, b) && a.losses.filter((loss) => b.losses.includes(loss)).length < 2;
 }
 
 function sharedLength(a: string, b: string): number {
@@ -113,25 +111,42 @@ function groupedByKey(logs: readonly LogSummary[]): Map<string, LogSummary[]> {
   return groups;
 }
 
+/** Puts each story with the job that it may be a part of, the most telling first. Gives the stories that lead a job. */
+function merged(stories: readonly Story[]): Set<Story> {
+  const telling = ({ ending, step }: Story): number => 2 * Number(ending !== null) + Number(step !== null);
+  const jobs: Story[] = [];
+  const withoutId: Story[] = [];
+  for (const story of stories.toSorted((a, b) => telling(b) - telling(a))) {
+    let [nearest, longest]: [Story | null, number] = [null, -1];
+    // Two ids are two jobs.
+    for (const job of story.jobId === null ? jobs : withoutId) {
+      const length = areSeparate(job, story) ? -1 : sharedLength(job.name, story.name);
+      if (length > longest) [nearest, longest] = [job, length];
+    }
+    if (nearest) {
+      nearest.logs.push(...story.logs);
+      nearest.judged = undefined;
+      continue;
+    }
+    jobs.push(story);
+    if (story.jobId === null) withoutId.push(story);
+  }
+  return new Set(jobs);
+}
+
 /** Tells the jobs in a set of logs apart. The kernel's logs belong to each of them. */
 export function splitIntoJobs(logs: readonly LogSummary[], rules: readonly Rule[]): Job[] {
   const systemLogs = logs.filter(({ name }) => isSystemLog(name));
-  const groups = groupedByKey(logs.filter((log) => !systemLogs.includes(log)));
+  const groups = groupedByKey(logs.filter(({ name }) => !isSystemLog(name)));
   if (groups.size < 2) return [{ name: logs[0]?.root ?? "", logs: [...logs] }];
   const stories = [...groups].map(([key, group]) => storyOf(group, key, rules));
-  const telling = ({ ending, step }: Story): number => 2 * Number(ending !== null) + Number(step !== null);
-  const jobs: Story[] = [];
-  for (const story of stories.toSorted((a, b) => telling(b) - telling(a))) {
-    const [nearest] = jobs
-      .filter((job) => !areSeparate(job, story))
-      .sort((a, b) => sharedLength(b.name, story.name) - sharedLength(a.name, story.name));
-    if (nearest) nearest.logs = [...nearest.logs, ...story.logs];
-    else jobs.push(story);
-  }
+  const leading = merged(stories);
+  const places = new Map(logs.map((log, index) => [log, index]));
   return stories
-    .filter((story) => jobs.includes(story))
-    .map(({ name, logs: own }) => {
-      const members = new Set([...own, ...systemLogs]);
-      return { name, logs: logs.filter((log) => members.has(log)) };
-    });
+    .filter((story) => leading.has(story))
+    .map(({ name, logs: own, judged }) => ({
+      name,
+      logs: [...own, ...systemLogs].sort((a, b) => (places.get(a) ?? 0) - (places.get(b) ?? 0)),
+      judged: systemLogs.length === 0 ? judged : undefined,
+    }));
 }

@@ -11,7 +11,7 @@ import { type FoundLogs, findLogs } from "../sources/index.js";
 import { clipped, counted } from "../text/words.js";
 import { rankCauses } from "../verdict/ranking.js";
 import { endedBadly, hasEnded, recordText, slurmRecord } from "../verdict/sources/slurm.js";
-import { type AnalyseOptions, type Analysis, analyse, conclude, type DiagnoseOptions } from "./analyse.js";
+import { type AnalyseOptions, type Analysis, analyse, conclude, type DiagnoseOptions, oneJob } from "./analyse.js";
 import { configEvidence } from "./config-evidence.js";
 import { jobIdOf } from "./jobs.js";
 
@@ -77,7 +77,7 @@ async function analyseTask(job: JobRecord, paths: readonly string[], options: An
         ? [`if it wrote a log, name it: firstfault diagnose --job ${job.id} FILE`]
         : [],
   };
-  return { job, analysis: { ...analysis, jobs: [], proofs: [proof, ...analysis.proofs] } };
+  return { job, analysis: { ...analysis, overview: oneJob(), proofs: [proof, ...analysis.proofs] } };
 }
 
 function endingOf({ job, analysis: { verdict } }: Task): string {

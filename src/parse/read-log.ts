@@ -1,6 +1,7 @@
 import { LineScanner } from "../scan/line-scanner.js";
 import { type LogSource, readLog } from "../sources/index.js";
 import { BlockReader } from "./block-reader.js";
+import type { EdgeReader, Edges } from "./edges.js";
 import type { Lexicon } from "./lexicon.js";
 import { RunSplitter, type Runs } from "./run-splitter.js";
 import type { Credentials } from "./secret-watch.js";
@@ -16,6 +17,8 @@ export interface LogSummary extends Runs {
   skimmed: number;
   notes: string[];
   credentials: Credentials;
+  /** Read only where there are several logs, and so perhaps several jobs. */
+  edges?: Edges;
 }
 
 const NEWLINE = 10;
@@ -42,11 +45,12 @@ export async function summariseLog(
   lexicon: Lexicon,
   detail: number,
   onProgress?: (bytes: number) => void,
+  edges?: EdgeReader,
 ): Promise<LogSummary> {
   const splitter = new RunSplitter(lexicon);
   const blocks = new BlockReader(splitter, detail);
   const scanner = new LineScanner(lexicon.automaton, (block) => blocks.read(block));
-  const { pieces, notes } = await scanSources(sources, scanner, onProgress);
+  const { pieces, notes } = await scanSources(sources, scanner, onProgress, edges);
   blocks.end();
   const { name = "", root = "", modified = null } = sources.at(-1) ?? {};
   return {
@@ -57,6 +61,7 @@ export async function summariseLog(
     skimmed: blocks.skimmed,
     notes,
     credentials: blocks.secrets.credentials,
+    edges: edges?.finish(),
     ...splitter.finish(scanner.lines),
   };
 }
@@ -65,6 +70,7 @@ async function scanSources(
   sources: readonly LogSource[],
   scanner: LineScanner,
   onProgress?: (bytes: number) => void,
+  edges?: EdgeReader,
 ): Promise<Pick<LogSummary, "pieces" | "notes">> {
   const pieces: LogSummary["pieces"] = [];
   const notes: string[] = [];
@@ -73,6 +79,7 @@ async function scanSources(
     const isContinued = source !== sources.at(-1);
     let [reported, endsInNewline] = [0, true];
     const take = (bytes: Uint8Array): void => {
+      edges?.push(bytes);
       scanner.push(bytes);
       endsInNewline = bytes.at(-1) === NEWLINE;
       if (isContinued) piece.lines += countNewlines(bytes);

@@ -47,7 +47,8 @@ export class LogQueue {
   }
 
   private async readOne(index: number, log: LogSource[], onBytes?: (name: string) => void): Promise<Reading> {
-    const { rules } = this.state;
+    const { logs, rules, detail } = this.state;
+    const edges = logs.length > 1 ? new (await import("../parse/edges.js")).EdgeReader() : undefined;
     const lexicon = lexicons.get(rules) ?? new Lexicon(vocabularyOf(rules));
     lexicons.set(rules, lexicon);
     const count = (bytes: number): void => {
@@ -55,7 +56,7 @@ export class LogQueue {
       onBytes?.(log.at(-1)?.name ?? "");
     };
     try {
-      return { index, summary: await summariseLog(log, lexicon, this.state.detail, count) };
+      return { index, summary: await summariseLog(log, lexicon, detail, count, edges) };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       return { index, refusal: error.message };

@@ -9,6 +9,7 @@ import { clipped, counted, grouped, ranges } from "../text/words.js";
 import type { FirstFault, RankedCause, Remark } from "../verdict/results.js";
 import { RETRY_ADVICE } from "./cause.js";
 import { renderFindings } from "./findings.js";
+import { renderFolder } from "./folder.js";
 import { renderSketch } from "./sketch.js";
 import { labelled, type Paint, type Style, wrap } from "./style.js";
 
@@ -186,25 +187,10 @@ export function renderVerdict({ outcome, summary }: Pick<Diagnosis, "outcome" | 
   return wrap(summary, style.width).map(paintFor(outcome, style));
 }
 
-function renderJobs({ jobs, files }: Diagnosis, style: Style): string[] {
-  const failed = jobs.filter(({ outcome }) => outcome === "failed").length;
-  return [
-    style.bold(`${jobs.length} separate jobs, of which ${failed} failed`),
-    "",
-    ...jobs.map(({ name, outcome, summary }) => `  ${printable(name)}: ${paintFor(outcome, style)(summary)}`),
-    "",
-    ...labelled(
-      "next",
-      ["name one job's files for its whole diagnosis, or set runs side by side with `firstfault compare`"],
-      style,
-    ),
-    ...labelled("read", filesTexts(files), style),
-  ];
-}
-
 /** The verdict first, and in the usual case one screen. */
 export function renderDiagnosis(diagnosis: Diagnosis, style: Style): string[] {
-  if (diagnosis.jobs.length > 1) return renderJobs(diagnosis, style);
+  if (diagnosis.jobs.length > 1)
+    return [...renderFolder(diagnosis, style), ...labelled("read", filesTexts(diagnosis.files), style)];
   const { firstFault } = diagnosis;
   const lines = [
     ...renderVerdict(diagnosis, style),

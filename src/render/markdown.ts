@@ -1,12 +1,14 @@
-import type { Diagnosis } from "../advice/diagnosis.js";
+import type { Diagnosis, Group } from "../advice/diagnosis.js";
 import { placeOf } from "../config/config.js";
 import type { Report, StackEntry, Table } from "../report/result.js";
-import { clipped } from "../text/words.js";
+import { clipped, counted } from "../text/words.js";
 import type { RankedCause } from "../verdict/results.js";
 import { RETRY_ADVICE } from "./cause.js";
+import { causeText, folderTitle, groupRows, otherRows, SHOWN_GROUPS, suspectText } from "./folder-words.js";
 import { code, fenced, prose } from "./markdown-text.js";
 import {
   asidesOf,
+  capitalised,
   colophon,
   examplesOf,
   faultPlace,
@@ -14,6 +16,7 @@ import {
   NO_COMMAND,
   NO_ENVIRONMENT,
   SHOWN_CAUSES,
+  shownJobTitle,
   some,
   titleOf,
 } from "./report-words.js";
@@ -29,6 +32,7 @@ const LONGEST_ROW = 200;
 const MOST_ROWS = 40;
 const WIDEST_LABEL = 48;
 const SHOWN_FIXES = 3;
+const SHOWN_JOBS = 6;
 const LEFT_OUT = "(Left out for length.)";
 
 const bullets = (items: readonly string[]): string[] =>
@@ -88,9 +92,27 @@ function tableBlocks({ source, rows }: Table): string[] {
   return [`From ${code(source)}:`, fenced(some(lines, MOST_ROWS), LONGEST_ROW)];
 }
 
+function groupBlock(group: Group): string {
+  const rows = groupRows(group, SHOWN_JOBS).flatMap(([label, texts]) => labelled(capitalised(label), texts));
+  const heading = `**${counted(group.count, "job")}:** ${prose(causeText(group))}`;
+  return [heading, fenced([group.text], 2 * LONGEST_ROW), ...bullets(rows)].join("\n\n");
+}
+
+function folderSections(diagnosis: Diagnosis): Section[] {
+  if (diagnosis.jobs.length < 2) return [];
+  const others = otherRows(diagnosis, SHOWN_JOBS).flatMap(([label, text]) => labelled(capitalised(label), [text]));
+  return [
+    ["Hosts", bullets(diagnosis.suspectHosts.map((suspect) => prose(suspectText(suspect))))],
+    ["Faults", diagnosis.groups.slice(0, SHOWN_GROUPS).map(groupBlock)],
+    ["Other jobs", bullets(others)],
+    [shownJobTitle(diagnosis), [`${prose(titleOf(diagnosis))}. The rest of this report is about that job.`]],
+  ];
+}
+
 function sectionsOf(report: Report): Section[] {
   const { diagnosis, command, environments, config } = report;
   return [
+    ...folderSections(diagnosis),
     ["Diagnosis", diagnosisBlocks(diagnosis)],
     ["First fault", faultBlocks(report)],
     ["Other evidence", evidenceBlocks(report)],
@@ -114,7 +136,8 @@ function fitting(blocks: readonly string[], room: number): string[] {
 /** The body of an issue. No text from a user's file can leave its fence, mention anyone or link anywhere. */
 export function renderMarkdown(report: Report): string {
   const sections = sectionsOf(report).filter(([, blocks]) => blocks.length > 0);
-  const [title, ending] = [`## ${prose(titleOf(report.diagnosis))}`, `---\n\n${colophon(report)}`];
+  const subject = report.diagnosis.jobs.length > 1 ? folderTitle : titleOf;
+  const [title, ending] = [`## ${prose(subject(report.diagnosis))}`, `---\n\n${colophon(report)}`];
   let room = LARGEST_BODY - sizeOf([title, ending, ...sections.flatMap(([heading]) => [`### ${heading}`, LEFT_OUT])]);
   const body = sections.flatMap(([heading, blocks]) => {
     const kept = fitting(blocks, Math.min(room, LARGEST_SECTION));

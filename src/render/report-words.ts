@@ -36,9 +36,19 @@ export function faultPlace(fault: FirstFault): string {
   return placeText(fault) + (isWitnessed ? ` · as rank ${printedBy} saw it` : "");
 }
 
+/** A name from the code, such as "torch.load", is left as it is. */
+export function capitalised(text: string): string {
+  return text.replace(/^[a-z]+(?=[ ,:]|$)/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+}
+
 export function titleOf({ outcome, causes, summary }: Diagnosis): string {
   const text = (outcome === "failed" && causes[0]?.headline) || summary;
-  return text.replace(/^[a-z]+(?=[ ,:])/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+  return capitalised(text);
+}
+
+/** A report of several jobs goes on to one of them in full. */
+export function shownJobTitle({ outcome }: Diagnosis): string {
+  return outcome === "failed" ? "The latest job that failed" : "The latest job";
 }
 
 function remarkText({ summary, count, ranks, file, line }: Remark): string {
@@ -48,16 +58,12 @@ function remarkText({ summary, count, ranks, file, line }: Remark): string {
 
 /** The rest of a diagnosis, as lists under their titles. None is empty. */
 export function asidesOf(diagnosis: Diagnosis): [title: string, items: string[]][] {
-  const { followed, harmless, survived, earlierRuns, jobs, notes, next } = diagnosis;
+  const { followed, harmless, survived, earlierRuns, notes, next } = diagnosis;
   const lists: [string, string[]][] = [
     ["What followed", followed.map(remarkText)],
     ["Harmless", harmless.map(remarkText)],
     ["Errors that the run survived", survived.map(remarkText)],
     ["Earlier runs", earlierRuns.toReversed().map(({ name, summary }) => `${name}: ${summary}`)],
-    [
-      "Jobs in these logs; the report is about the last that failed",
-      jobs.map(({ name, summary }) => `${name}: ${summary}`),
-    ],
     ["Notes", notes],
     ["Next", next],
   ];

@@ -83,11 +83,15 @@ async function surveyLog(
 }
 
 /** Hosts that only a line's prefix or a file's name shows. */
-function hostsOf({ timeline: { logs, observations } }: Analysis): Set<string> {
+function hostsOf({ timeline: { logs, observations }, overview }: Analysis): Set<string> {
   const processes = logs.flatMap(({ run, ranks }) =>
     [{ origin: NO_ORIGIN }, ...run.exits, ...run.progress.ranks].map(({ origin }) => ranks.resolve(origin)),
   );
-  return new Set([...processes, ...observations].flatMap(({ host }) => host ?? []));
+  const ofOtherJobs = [
+    ...overview.groups.flatMap(({ hosts }) => hosts),
+    ...overview.jobs.flatMap(({ fault }) => fault ?? []),
+  ];
+  return new Set([...processes, ...observations, ...ofOtherJobs].flatMap(({ host }) => host ?? []));
 }
 
 /** A run folder knows a host and paths that its logs may never print. */

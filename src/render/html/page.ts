@@ -2,8 +2,10 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { assetPath } from "../../assets.js";
 import type { Report } from "../../report/result.js";
-import { colophon, titleOf } from "../report-words.js";
+import { folderTitle } from "../folder-words.js";
+import { colophon, shownJobTitle, titleOf } from "../report-words.js";
 import { renderCurve, renderDatasets, renderThumbnails } from "./figures.js";
+import { renderFolderHeader, renderGroups } from "./folder.js";
 import { renderLanes } from "./lanes.js";
 import { type Content, html, Markup } from "./markup.js";
 import {
@@ -28,6 +30,8 @@ function inlined(...names: string[]): { markup: Markup; hash: string } {
 function sectionsOf(report: Report): Section[] {
   const { diagnosis } = report;
   const sections: Section[] = [
+    ["faults", "Faults", renderGroups(diagnosis)],
+    ["latest", shownJobTitle(diagnosis), diagnosis.jobs.length > 1 && renderVerdict(diagnosis, "h3")],
     ["causes", "Other causes", renderOtherCauses(diagnosis)],
     ["ranks", "Who fell first", renderLanes(report.lanes)],
     ["loss", "Loss", renderCurve(report.curve)],
@@ -50,17 +54,18 @@ export function renderPage(report: Report): string {
   const script = curve && inlined("chart.browser.js");
   const policy = `default-src 'none'; script-src ${script?.hash ?? "'none'"}; style-src ${style.hash}; img-src data:; base-uri 'none'; form-action 'none'`;
   const sections = sectionsOf(report);
+  const isFolder = diagnosis.jobs.length > 1;
   return html`<!doctype html>
     <html lang="en"><head><meta charset="utf-8">
     <meta http-equiv="Content-Security-Policy" content="${new Markup(policy)}">
     <meta name="viewport" content="width=device-width, initial-scale=1">
     <meta name="color-scheme" content="light dark">
-    <title>${titleOf(diagnosis)} · firstfault</title>
+    <title>${isFolder ? folderTitle(diagnosis) : titleOf(diagnosis)} · firstfault</title>
     <link rel="icon" href="data:,">
     <style>${style.markup}</style></head>
     <body class="run-${diagnosis.outcome}">
     <nav aria-label="Sections"><b>firstfault</b>${sections.map(([id, title]) => html`<a href="#${id}">${title}</a>`)}</nav>
-    <main><header>${renderVerdict(diagnosis)}</header>
+    <main><header>${isFolder ? renderFolderHeader(diagnosis) : renderVerdict(diagnosis)}</header>
     ${sections.map(([id, title, content]) => html`<section id="${id}"><h2>${title}</h2>${content}</section>`)}</main>
     <footer>${colophon(report)}</footer>
     ${script && html`<script>${script.markup}</script>`}</body></html>

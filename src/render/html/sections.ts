@@ -19,7 +19,7 @@ import { type Content, html, list, prose } from "./markup.js";
 const OUTCOMES = { failed: "Failed", finished: "Finished", "no-fault-seen": "No fault seen" };
 const SHOWN_FIXES = 3;
 
-function entry(term: string, texts: readonly string[]): Content {
+export function entry(term: string, texts: readonly string[]): Content {
   return texts.length > 0 && html`<dt>${term}</dt><dd>${texts.length > 1 ? list(texts) : prose(texts[0] ?? "")}</dd>`;
 }
 
@@ -35,11 +35,11 @@ function causeTags({ id, certainty }: RankedCause): Content {
   return html`<span class="tag ${certainty}">${certainty}</span> <code>${id}</code>`;
 }
 
-export function renderVerdict(diagnosis: Diagnosis): Content {
+export function renderVerdict(diagnosis: Diagnosis, heading: "h1" | "h3" = "h1"): Content {
   const { outcome, causes, firstFault, retry } = diagnosis;
   const [best] = causes;
   return html`<p class="tags"><span class="tag outcome">${OUTCOMES[outcome]}</span> ${best && causeTags(best)}</p>
-    <h1>${prose(titleOf(diagnosis))}</h1>
+    <${heading}>${prose(titleOf(diagnosis))}</${heading}>
     ${firstFault && html`<p class="place">${faultPlace(firstFault)}</p><pre class="quote">${firstFault.text}</pre>`}
     ${retry && html`<dl>${best && causeEntries(best)}${entry("Retry", [RETRY_ADVICE[retry]])}</dl>`}`;
 }

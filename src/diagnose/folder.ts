@@ -1,0 +1,29 @@
+// What is said of all the jobs in a folder together. It is loaded only where there are several.
+import type { Diagnosis } from "../advice/diagnosis.js";
+import type { Rule } from "../rules/rule.js";
+import { rankCauses } from "../verdict/ranking.js";
+import type { RankedCause } from "../verdict/results.js";
+import { lastRunOf } from "../verdict/runs.js";
+import { judge } from "../verdict/verdict.js";
+import { groupsOf } from "./job-groups.js";
+import { type JudgedJob, judgedJob } from "./judged-jobs.js";
+import { type RecordedJob, recordedEndings } from "./run-folders.js";
+import { suspectHostsOf } from "./suspect-hosts.js";
+
+export type Overview = Pick<Diagnosis, "jobs" | "groups" | "suspectHosts">;
+
+async function causesOf({ verdict }: JudgedJob): Promise<RankedCause[]> {
+  return rankCauses(verdict.evidence).causes;
+}
+
+export async function overviewOf(jobs: readonly RecordedJob[], rules: readonly Rule[]): Promise<Overview> {
+  const judged = jobs.map((job) => {
+    const timeline = job.judged?.timeline ?? lastRunOf(job.logs, rules);
+    return judgedJob(job, timeline, job.judged?.verdict ?? judge(timeline, { outside: [recordedEndings(job)] }));
+  });
+  return {
+    jobs: judged.map(({ brief }) => brief),
+    groups: await groupsOf(judged, causesOf),
+    suspectHosts: suspectHostsOf(judged),
+  };
+}
