@@ -8,7 +8,6 @@ import { briefOf, nextSteps, summaryOf } from "../advice/summary.js";
 import type { Evidence } from "../causes/evidence.js";
 import type { Environment } from "../environment/facts.js";
 import type { ConfigDump } from "../parse/dumps/config.js";
-import { readVersionDumps } from "../parse/dumps/versions.js";
 import type { LogSummary } from "../parse/read-log.js";
 import { tellingCurve, weighCurves } from "../proof/curves.js";
 import { weighEnvironments } from "../proof/environment.js";
@@ -26,6 +25,7 @@ import { rankCauses } from "../verdict/ranking.js";
 import { runsOf } from "../verdict/runs.js";
 import { judge, type Verdict } from "../verdict/verdict.js";
 import { credentialFindings, scrubbed, withoutSecrets } from "./credentials.js";
+import { environmentsOf } from "./environments.js";
 import type { Overview } from "./folder.js";
 import type { Job } from "./jobs.js";
 import { inFilesOnDisk } from "./rotated-lines.js";
@@ -91,13 +91,6 @@ function readingNotes(logs: readonly LogSummary[], timeline: Timeline): string[]
     ...(unread > 0 ? [`${counted(unread, "line")} of kinds that repeat very often were counted but not read`] : []),
     ...(forgotten > 0 ? [`the log also holds ${counted(forgotten, "older run")}`] : []),
   ];
-}
-
-function environmentsOf({ logs }: Timeline): Environment[] {
-  const dumps = logs.filter(({ run }) => run.versionLines.length > 0);
-  const keys = dumps.map(({ run }) => run.versionLines.map(({ text }) => text).join());
-  const distinct = dumps.filter((_, index) => keys.indexOf(keys[index] ?? "") === index);
-  return distinct.slice(0, 8).flatMap(({ file, run }) => readVersionDumps(run.versionLines, file));
 }
 
 export function evidenceOf({ verdict, proofs }: Pick<Analysis, "verdict" | "proofs">): Evidence[] {

@@ -39,6 +39,11 @@ function largestFirst<T>(items: readonly T[], keyFor: (item: T) => string): [T, 
   return [...groups.values()].sort((a, b) => b.length - a.length);
 }
 
+/** Advice for a cause in general is worth giving only where that cause is at least likely, and nothing better is known. */
+function cureOf({ fix, particular, certainty }: RankedCause): string[] {
+  return particular > 0 || certainty === "possible" ? fix.slice(0, particular) : fix;
+}
+
 function groupOf(members: readonly [JudgedJob, ...JudgedJob[]], example: JudgedJob, causes: RankedCause[]): Group {
   const [best] = causes;
   const times = members.flatMap(({ seconds }) => seconds ?? []);
@@ -55,7 +60,7 @@ function groupOf(members: readonly [JudgedJob, ...JudgedJob[]], example: JudgedJ
     example: example.brief.name,
     hosts: hosts.map((same) => ({ host: same[0], count: same.length })),
     timeLost: times.length > 0 ? { seconds: times.reduce((sum, each) => sum + each), jobs: times.length } : null,
-    fix: best && best.certainty !== "possible" ? best.fix : [],
+    fix: best ? cureOf(best) : [],
   };
 }
 

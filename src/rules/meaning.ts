@@ -46,6 +46,16 @@ function suggestionsOf(matches: readonly Match[]): Suggestion[] {
     .sort((a, b) => STRENGTH[b.certainty] - STRENGTH[a.certainty]);
 }
 
+/** A folder of jobs asks this of every rule for every message, and `flatMap` takes several times as long. */
+function matchesAmong(rules: readonly Rule[], subject: Subject): Match[] {
+  const matches: Match[] = [];
+  for (const rule of rules) {
+    const match = matchRule(rule, subject);
+    if (match) matches.push(match);
+  }
+  return matches;
+}
+
 /** How much a link of a chain explains. */
 function weight({ role, isKnown, suggestions, raised, matches }: Meaning): number {
   if (raised.type === CUT_OFF) return 0.5;
@@ -101,7 +111,7 @@ export class Interpreter {
   private matchesOf(subject: Subject): Match[] {
     const matching = (message: string): Match[] => {
       const reworded = { ...subject, message };
-      return this.specific.flatMap((rule) => matchRule(rule, reworded) ?? []);
+      return matchesAmong(this.specific, reworded);
     };
     const matches = matching(subject.message);
     if (matches.length > 0 || subject.type === null) return matches;
@@ -122,7 +132,7 @@ export class Interpreter {
       return { raised, role, isKnown: role !== "clue", matches, suggestions: suggestionsOf(speaking) };
     }
     const subject = { ...fit.subject, message: fit.subject.message.slice(0, HINTED_LENGTH) };
-    fit.hinted ??= weighed(this.hints.flatMap((rule) => matchRule(rule, subject) ?? []));
+    fit.hinted ??= weighed(matchesAmong(this.hints, subject));
     const suggestions = [...suggestionsOf(matches), ...fit.hinted].sort(
       (a, b) => STRENGTH[b.certainty] - STRENGTH[a.certainty],
     );

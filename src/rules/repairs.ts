@@ -15,12 +15,20 @@ function isCutShort(stub: string, keyword: string): boolean {
   return /^[a-z]{2}/i.test(keyword.slice(stub.length - 1)) || OPENS_A_SENTENCE.test(stub);
 }
 
+const keywordLists = new WeakMap<readonly Rule[], string[]>();
+
+function longKeywordsOf(rules: readonly Rule[]): string[] {
+  const keywords =
+    keywordLists.get(rules) ?? rules.flatMap(({ keyword }) => keyword).filter(({ length }) => length > SHORTEST_STUB);
+  keywordLists.set(rules, keywords);
+  return keywords;
+}
+
 /** A paste may end in the middle of a keyword. */
 function completed(message: string, rules: readonly Rule[]): string[] {
   const ending = message.slice(-SHORTEST_STUB);
-  const endings = rules
-    .flatMap(({ keyword }) => keyword)
-    .filter((keyword) => keyword.length > SHORTEST_STUB && keyword.includes(ending))
+  const endings = longKeywordsOf(rules)
+    .filter((keyword) => keyword.includes(ending))
     .flatMap((keyword) => {
       const start = message.lastIndexOf(keyword.slice(0, SHORTEST_STUB));
       const stub = message.slice(Math.max(start, 0));
