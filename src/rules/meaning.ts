@@ -1,6 +1,7 @@
 // What a record means: the rules that speak for each exception of its chain, and the causes that they suggest.
 import { STRENGTH } from "../causes/evidence.js";
 import type { CauseId } from "../causes/ids.js";
+import { complains } from "../parse/error-lines.js";
 import { phaseOf } from "../parse/phase.js";
 import { CUT_OFF, chainOf, LOGGED, type LogRecord, type Raised } from "../parse/record.js";
 import { type Suggestion, weighed } from "./hints.js";
@@ -115,7 +116,8 @@ export class Interpreter {
     };
     const matches = matching(subject.message);
     if (matches.length > 0 || subject.type === null) return matches;
-    const retyped = subject.type === LOGGED ? [`Error: ${subject.message}`] : [];
+    // A quote may have lost the type, whose "Error" some rules ask for.
+    const retyped = subject.type === LOGGED && complains(subject.message) ? [`${subject.message} (Error)`] : [];
     for (const message of [...repairs(subject.message, this.specific), ...retyped]) {
       const repaired = matching(message);
       if (repaired.length > 0) return repaired.map((match) => ({ ...match, isRepaired: true }));

@@ -135,7 +135,7 @@ export function judge(timeline: Timeline, { emptyLogs = [], outside = [] }: Sour
   const first = firstAmong(endings);
   const failure = first && first.kind !== "finished" ? failureOf(first, endings, timeline, told) : null;
   const passed = timeline.observations.filter(
-    (each) => isFailure(each) && isWorthTelling(each) && (each.wasOutlived || !failure),
+    (each) => isFailure(each) && isWorthTelling(each) && (!failure || (each.wasOutlived && each !== failure.first)),
   );
   const position = furthest(timeline);
   const { notes, ...rest } = failure ?? { first: null, fault: null, evidence: [], notes: first?.notes ?? [], next: [] };

@@ -96,7 +96,7 @@ describe("an error that was logged, not raised", () => {
   });
 
   test("whose words only hint at a cause leaves that open", async () => {
-    expect(await best(steps(1, 5), "ERROR could not read image 7.png")).toBe("data.corrupt-file possible");
+    expect(await best(steps(1, 5), "ERROR could not decode image 7.png")).toBe("data.corrupt-file possible");
   });
 
   test("at glog's fatal level is a crash", async () => {

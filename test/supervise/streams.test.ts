@@ -57,6 +57,13 @@ test("lets the job finish when its output cannot be written", async () => {
   expect([job.status, job.read("result")]).toEqual([0, "ok\n"]);
 });
 
+test("finds the error of a failed command below which its other stream went on", async () => {
+  const job = shell("echo \"ModuleNotFoundError: No module named 'mmcv'\"; seq 2000; exit 4");
+  const { stderr } = await start(wrapped([], job)).ended;
+  expect(stderr).toContain("env.missing-package");
+  expect(stderr).not.toContain("survived");
+});
+
 test("leaves the job alone when the log cannot grow, and still diagnoses it", async () => {
   const job = shell("seq 100000; echo \"ModuleNotFoundError: No module named 'mmcv'\" >&2; exit 4");
   const { status, stdout, stderr } = await start(shell(`ulimit -f 16; exec ${line(wrapped([], job))}`)).ended;

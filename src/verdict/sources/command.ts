@@ -7,7 +7,7 @@ import type { CommandEnding } from "../../runs/format.js";
 import type { CommandRecord } from "../../runs/read.js";
 import { type Ending, type EndingSource, ending, type Known } from "../ending.js";
 import { faultAt } from "../fault-place.js";
-import { quoteOf } from "../observation.js";
+import { isOwnFailure, type Observation, quoteOf } from "../observation.js";
 
 /** How a command ended, and where that is recorded. */
 export type Exit = Omit<CommandEnding, "time" | "isLogWhole"> & { quote: Quote; isUnderSlurm: boolean };
@@ -74,6 +74,13 @@ export function placed({ quote, text, lastLine }: Exit, { first, timeline }: Kno
   };
 }
 
+/** An error that only plain output followed. The status shows that this was no sign of life, but the other stream's. */
+function buriedError({ timeline }: Known): Observation | undefined {
+  return timeline.observations.findLast(
+    (each) => each.record.handling === "stated" && isOwnFailure(each) && each.log.run.progress.position === null,
+  );
+}
+
 /** The endings that a status other than 0 shows. */
 export function failedExit(exit: Exit, known: Known): Ending[] {
   const { status, received, stopped, hang } = exit;
@@ -83,7 +90,10 @@ export function failedExit(exit: Exit, known: Known): Ending[] {
     return [...watched, ending("signalledWrapper", { ...placed(exit, known), evidence: interruptionEvidence(exit) })];
   }
   const evidence = crashEvidence(exit);
-  if (evidence.length === 0) return [...watched, ending("exitedWithError", placed(exit, known))];
+  if (evidence.length === 0) {
+    const observation = known.first ? undefined : buriedError(known);
+    return [...watched, ending("exitedWithError", observation ? { observation } : placed(exit, known))];
+  }
   // A program that caught an error and was then killed did not die of that error.
   if (known.first?.observation?.record.handling === "caught" && watched.length === 0)
     return [ending("killedAfterCatching", { ...placed(exit, { ...known, first: null }), evidence })];
