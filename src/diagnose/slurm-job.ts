@@ -3,6 +3,7 @@ import { isAbsolute, relative } from "node:path";
 import type { Diagnosis } from "../advice/diagnosis.js";
 import { reachText } from "../advice/summary.js";
 import { InputError } from "../errors.js";
+import { expandHosts } from "../proof/recurrence/hosts.js";
 import { loadRulebook } from "../rules/rulebook.js";
 import { jobRecords } from "../slurm/jobs.js";
 import { isNamedFor, outputOf } from "../slurm/output-files.js";
@@ -24,6 +25,9 @@ interface Task {
   job: JobRecord;
   analysis: Analysis;
 }
+
+/** Lets a caller hold on to the logs, to read them again. */
+export type KeepLogs = (found: FoundLogs) => Promise<FoundLogs>;
 
 const MOST_TASKS = 100;
 
@@ -66,9 +70,14 @@ function recordNotes(job: JobRecord, { outcome, fault }: Analysis["verdict"]): s
   return [`Slurm: ${recordText(job)}${comment ? `; ${comment}` : ""}`];
 }
 
-async function analyseTask(job: JobRecord, paths: readonly string[], options: AnalyseOptions): Promise<Task> {
+async function analyseTask(
+  job: JobRecord,
+  paths: readonly string[],
+  options: AnalyseOptions,
+  keep?: KeepLogs,
+): Promise<Task> {
   const { found, notes } = await logsOf(job, paths);
-  const analysis = await analyse(found, options, [slurmRecord(job)]);
+  const analysis = await analyse((await keep?.(found)) ?? found, options, [slurmRecord(job)]);
   const lacksLogs = found.logs.length === 0 && job.nodes !== null;
   const proof = {
     notes: [...recordNotes(job, analysis.verdict), ...notes],
@@ -127,15 +136,25 @@ function factsOf({
   return facts;
 }
 
+function namesIn({ user, nodes, failedNode }: JobRecord): string[] {
+  const hosts = [...expandHosts(nodes ?? ""), ...(failedNode ? [failedNode] : [])];
+  return [
+    `USER=${user}`,
+    ...(nodes ? [`SLURM_JOB_NODELIST=${nodes}`] : []),
+    ...hosts.map((host) => `HOSTNAME=${host}`),
+  ];
+}
+
 /**
  * Diagnoses a Slurm job from its output, any other `paths`, and Slurm's record. Of a whole array it gives the first
  * task that failed, and notes how the others ended. Throws InputError if Slurm has no record of the job.
  */
-export async function diagnoseJob(
+export async function analyseJob(
   id: string,
   paths: readonly string[] = [],
   options: DiagnoseOptions = {},
-): Promise<JobDiagnosis> {
+  keep?: KeepLogs,
+): Promise<{ analysis: Analysis; diagnosis: JobDiagnosis; names: string[] }> {
   const records = await jobRecords(id);
   if (records.length > 1 && paths.length > 0) {
     throw new InputError(`job ${id} has several parts; say whose logs these are, as in --job ${records[0]?.id}`);
@@ -144,7 +163,7 @@ export async function diagnoseJob(
   const rulebook = await loadRulebook(options.rules);
   const tasks: Task[] = [];
   for (const job of records.toSorted((a, b) => urgency(b) - urgency(a)).slice(0, MOST_TASKS)) {
-    tasks.push(await analyseTask(job, paths, { ...options, rulebook }));
+    tasks.push(await analyseTask(job, paths, { ...options, rulebook }, keep));
   }
   const failed = tasks.filter(({ analysis }) => analysis.verdict.outcome === "failed");
   // People cancel the rest of an array once one task has crashed.
@@ -153,5 +172,9 @@ export async function diagnoseJob(
   analysis.proofs.push({ notes: arrayNotes(id, records.length, tasks, shown) });
   analysis.proofs.push(await configEvidence(analysis, options));
   const diagnosis = conclude(analysis);
-  return { ...diagnosis, ...wordsFor(job, diagnosis), slurm: factsOf(job) };
+  return {
+    analysis,
+    diagnosis: { ...diagnosis, ...wordsFor(job, diagnosis), slurm: factsOf(job) },
+    names: namesIn(job),
+  };
 }

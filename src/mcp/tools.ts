@@ -62,6 +62,7 @@ const path = v.pipe(v.string(), v.minLength(1), v.maxLength(4096));
 const paths = v.pipe(v.array(path), v.minLength(1), v.maxLength(4096));
 const integer = v.pipe(v.number(), v.integer());
 const count = v.pipe(integer, v.minValue(1));
+const jobId = v.union([v.pipe(v.string(), v.maxLength(40)), count]);
 const settings = v.pipe(v.array(v.pipe(v.string(), v.maxLength(4096))), v.maxLength(200));
 const cfgOptions = v.optional(described(settings, "Overrides of the config, as key=value"));
 
@@ -96,21 +97,22 @@ const diagnose = tool(
       "reading a log: it takes any size and any number of ranks. Causes come best first; one that is only 'likely' or " +
       "'possible' comes with the test that decides it. The stack is innermost first.",
     input: v.strictObject({
-      paths: described(paths, "Log files, folders or archives of one run"),
+      paths: v.optional(described(paths, "Log files, folders or archives of one run, or a folder of jobs")),
+      job: v.optional(described(jobId, "A Slurm job or array task, such as 81234_7; its output and record are read")),
       config: v.optional(described(path, "The run's config; it and its data are checked against the causes")),
       cfgOptions,
     }),
   },
-  async ({ paths: logs, config, cfgOptions: overrides }, { rules, python, onProgress }): Promise<Outcome> => {
+  async ({ paths: logs = [], job, config, cfgOptions: overrides }, { rules, python, onProgress }): Promise<Outcome> => {
     if (overrides?.length && config === undefined) throw new InputError("cfgOptions needs config");
-    const [{ conclude }, { survey }, { withoutSamples }] = await Promise.all([
-      import("../diagnose/analyse.js"),
+    if (logs.length === 0 && job === undefined) throw new InputError("paths: name the logs, or a Slurm job in `job`");
+    const [{ survey }, { withoutSamples }] = await Promise.all([
       import("../report/survey.js"),
       import("../report/report.js"),
     ]);
     const options = { config: config && onDisk(config), cfgOptions: overrides, rules, python, onProgress };
-    const { analysis, redactor } = await survey(logs.map(onDisk), options);
-    return { result: await inBrief(withoutSamples(conclude(analysis))), redactor };
+    const { diagnosis, redactor } = await survey(logs.map(onDisk), { ...options, job: job?.toString() });
+    return { result: await inBrief(withoutSamples(diagnosis)), redactor };
   },
 );
 

@@ -115,12 +115,17 @@ export class Pseudonyms {
     const siblings = (name: string): string =>
       /^\D{3}/.test(name) ? escaped(name).replace(/\d/g, "\\d") : escaped(name);
     const hosts = anyOf(host.filter(isSafeEverywhere).map(siblings));
+    // Slurm writes node07 and node08 as node[07-08].
+    const stems = anyOf(
+      host.filter(isSafeEverywhere).flatMap((name) => /^[\w-]{0,62}[A-Za-z_-](?=\d{1,9}$)/.exec(name)?.[0] ?? []),
+    );
     const users = anyOf(user.filter(isSafeEverywhere).map(escaped));
     const folders = anyOf(user.filter((name) => !isNobodys(name) && /^\D{2,3}$/.test(name)).map(escaped));
     const word = (names: string): string => String.raw`(?<![A-Za-z\d](?<!\\[nt])|-packages[/\\])${names}(?![A-Za-z\d])`;
     const suffixes = anyOf(domain.map(escaped));
     const searches: [Kind, string, RegExp][] = [
       ["host", hosts, new RegExp(word(String.raw`${hosts}(?:\.${suffixes})?`), "g")],
+      ["host", stems, new RegExp(word(String.raw`${stems}\d{0,9}\[\d{1,9}(?:[,-]\d{1,9}){1,500}\]`), "g")],
       ["host", domains, new RegExp(String.raw`(?<![\w.-])[A-Za-z\d][\w-]{0,62}\.${domains}(?![A-Za-z\d])`, "g")],
       ["domain", domains, new RegExp(word(domains), "g")],
       ["user", users, new RegExp(word(users), "g")],

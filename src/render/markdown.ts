@@ -22,7 +22,7 @@ import {
 } from "./report-words.js";
 
 /** A heading and its blocks. Each block is whole in itself, so any can be left out. */
-type Section = [heading: string, blocks: string[]];
+export type Section = [heading: string, blocks: string[]];
 
 /** GitHub's limit is in characters. Counting bytes keeps within it however those are counted. */
 const LARGEST_BODY = 65_536;
@@ -35,7 +35,7 @@ const SHOWN_FIXES = 3;
 const SHOWN_JOBS = 6;
 const LEFT_OUT = "(Left out for length.)";
 
-const bullets = (items: readonly string[]): string[] =>
+export const bullets = (items: readonly string[]): string[] =>
   items.length > 0 ? [items.map((item) => `- ${item}`).join("\n")] : [];
 const labelled = (label: string, texts: readonly string[]): string[] =>
   texts.map((text) => `**${label}:** ${prose(text)}`);
@@ -56,7 +56,7 @@ function diagnosisBlocks({ causes, retry }: Diagnosis): string[] {
   return [...shown.flatMap(causeBlocks), ...labelled("Retry", retry ? [RETRY_ADVICE[retry]] : [])];
 }
 
-function stackLines(entries: readonly StackEntry[]): string[] {
+export function stackLines(entries: readonly StackEntry[]): string[] {
   return entries
     .flatMap(({ text, source, folded }) =>
       folded ? [`  ... ${text}`] : [`  ${text}`, ...(source ? [`      ${source}`] : [])],
@@ -109,7 +109,7 @@ function folderSections(diagnosis: Diagnosis): Section[] {
   ];
 }
 
-function sectionsOf(report: Report): Section[] {
+export function sectionsOf(report: Report): Section[] {
   const { diagnosis, command, environments, config } = report;
   return [
     ...folderSections(diagnosis),
@@ -133,16 +133,21 @@ function fitting(blocks: readonly string[], room: number): string[] {
   return misfit < 0 ? [...blocks] : [...blocks.slice(0, misfit), LEFT_OUT];
 }
 
-/** The body of an issue. No text from a user's file can leave its fence, mention anyone or link anywhere. */
-export function renderMarkdown(report: Report): string {
-  const sections = sectionsOf(report).filter(([, blocks]) => blocks.length > 0);
-  const subject = report.diagnosis.jobs.length > 1 ? folderTitle : titleOf;
-  const [title, ending] = [`## ${prose(subject(report.diagnosis))}`, `---\n\n${colophon(report)}`];
-  let room = LARGEST_BODY - sizeOf([title, ending, ...sections.flatMap(([heading]) => [`### ${heading}`, LEFT_OUT])]);
+/** At most `largest` bytes. The earlier sections get their room first, but none gets more than a share. */
+export function documentOf(title: string, all: readonly Section[], ending: string, largest: number): string {
+  const sections = all.filter(([, blocks]) => blocks.length > 0);
+  let room = largest - sizeOf([title, ending, ...sections.flatMap(([heading]) => [`### ${heading}`, LEFT_OUT])]);
   const body = sections.flatMap(([heading, blocks]) => {
-    const kept = fitting(blocks, Math.min(room, LARGEST_SECTION));
+    const kept = fitting(blocks, Math.min(room, LARGEST_SECTION, largest / 2));
     room -= sizeOf(kept);
     return [`### ${heading}`, ...kept];
   });
   return `${[title, ...body, ending].join("\n\n")}\n`;
+}
+
+/** The body of an issue. No text from a user's file can leave its fence, mention anyone or link anywhere. */
+export function renderMarkdown(report: Report): string {
+  const subject = report.diagnosis.jobs.length > 1 ? folderTitle : titleOf;
+  const title = `## ${prose(subject(report.diagnosis))}`;
+  return documentOf(title, sectionsOf(report), `---\n\n${colophon(report)}`, LARGEST_BODY);
 }

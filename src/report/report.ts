@@ -1,7 +1,8 @@
 import manifest from "../../package.json" with { type: "json" };
 import type { Brief, Diagnosis } from "../advice/diagnosis.js";
-import { conclude, type DiagnoseOptions } from "../diagnose/analyse.js";
+import type { Analysis } from "../diagnose/analyse.js";
 import { inFilesOnDisk } from "../diagnose/rotated-lines.js";
+import type { Basis } from "../proof/proof.js";
 import { FIXED_FIELDS, redactData } from "../redact/data.js";
 import type { FirstFault, Remark } from "../verdict/results.js";
 import { curveOf } from "./curve.js";
@@ -18,9 +19,9 @@ import {
 } from "./setup.js";
 import { withShortPaths } from "./short-paths.js";
 import { foldNativeStack, foldStack } from "./stacks.js";
-import { survey } from "./survey.js";
+import { type Survey, type SurveyOptions, survey } from "./survey.js";
 
-export interface ReportOptions extends DiagnoseOptions {
+export interface ReportOptions extends SurveyOptions {
   /** Draws the bad masks, which are the user's data. */
   thumbnails?: boolean;
 }
@@ -60,15 +61,15 @@ function byFile(lines: readonly PlacedLine[]): Excerpt[] {
   }));
 }
 
-/** The bug report for the logs in files, folders and archives, redacted. Throws InputError if it cannot be made. */
-export async function buildReport(paths: readonly string[], options: ReportOptions = {}): Promise<Report> {
-  const { analysis, redactor, commands } = await survey(paths, options);
-  const diagnosis = withoutSamples(conclude(analysis));
-  const basis = analysis.proofs.find((proof) => proof.basis)?.basis;
+const basisOf = ({ proofs }: Analysis): Basis | undefined => proofs.find((proof) => proof.basis)?.basis;
+
+/** Not yet redacted, and without thumbnails. */
+export function draftReport({ analysis, commands, diagnosis: whole }: Survey): Report {
+  const diagnosis = withoutSamples(whole);
+  const basis = basisOf(analysis);
   const scans = basis?.scans ?? [];
-  const thumbnails = options.thumbnails ? await (await import("./thumbnails.js")).thumbnailsOf(scans) : [];
   const record = recordOf(analysis);
-  const report: Report = {
+  return {
     version: manifest.version,
     diagnosis,
     stack: foldStack(diagnosis.firstFault?.stack ?? []),
@@ -80,7 +81,18 @@ export async function buildReport(paths: readonly string[], options: ReportOptio
     curve: curveOf(analysis),
     excerpts: byFile(inFilesOnDisk(linesToQuote(analysis), analysis.logs)),
     datasets: scans.map(({ result: { name, summary, distribution } }) => ({ name, summary, distribution })),
-    thumbnails,
+    thumbnails: [],
   };
-  return redactData(withShortPaths(report), redactor, KEPT);
+}
+
+export function redacted<T extends Report>(draft: T, { redactor }: Survey): T {
+  return redactData(withShortPaths(draft), redactor, KEPT);
+}
+
+/** The bug report for the logs in files, folders and archives, redacted. Throws InputError if it cannot be made. */
+export async function buildReport(paths: readonly string[], options: ReportOptions = {}): Promise<Report> {
+  const surveyed = await survey(paths, options);
+  const scans = basisOf(surveyed.analysis)?.scans ?? [];
+  const thumbnails = options.thumbnails ? await (await import("./thumbnails.js")).thumbnailsOf(scans) : [];
+  return redacted({ ...draftReport(surveyed), thumbnails }, surveyed);
 }

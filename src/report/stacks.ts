@@ -35,7 +35,7 @@ function indexesOf<T>(items: readonly T[], accepts: (item: T) => boolean): numbe
   return items.flatMap((item, index) => (accepts(item) ? [index] : []));
 }
 
-function frameEntry(frame: Frame): StackEntry {
+export function frameEntry(frame: Frame): StackEntry {
   const { path, line, function: name, source } = frame;
   const text = `${path.replace(INSTALLED_IN, "")}${line === null ? "" : `:${line}`} in ${name}`;
   return { text, source, isOwn: isUserFrame(frame) };

@@ -1,22 +1,35 @@
 // A second pass over the logs, for what a diagnosis does not keep: whose logs they are, and the command.
 import { hostname, userInfo } from "node:os";
-import type { Analysis, DiagnoseOptions } from "../diagnose/analyse.js";
+import type { Diagnosis } from "../advice/diagnosis.js";
+import { type Analysis, conclude, type DiagnoseOptions } from "../diagnose/analyse.js";
 import { redactorFor } from "../diagnose/credentials.js";
 import { analyseFully } from "../diagnose/diagnose.js";
+import type { KeepLogs } from "../diagnose/slurm-job.js";
 import { InputError } from "../errors.js";
 import { NAME_KEYWORDS } from "../redact/keywords.js";
 import type { Redactor } from "../redact/redactor.js";
 import { KeywordAutomaton } from "../scan/automaton.js";
 import { type LineBlock, LineScanner } from "../scan/line-scanner.js";
-import { findLogs, type LogSource, readLog } from "../sources/index.js";
+import { type FoundLogs, findLogs, type LogSource, readLog } from "../sources/index.js";
 import { rereadableSource } from "../sources/rereadable.js";
 import { Spool } from "../sources/spool.js";
 import { NO_ORIGIN } from "../text/prefixes.js";
 import { COMMAND_KEYWORDS, commandIn, type PlacedCommand } from "./command.js";
 import { recordOf } from "./setup.js";
 
-export interface Survey {
+export interface SurveyOptions extends DiagnoseOptions {
+  /** A Slurm job, whose output and record are read besides the paths. */
+  job?: string;
+}
+
+interface Diagnosed {
   analysis: Analysis;
+  diagnosis: Diagnosis;
+  /** What Slurm knows of users and hosts, as lines of `NAME=value`. */
+  names: string[];
+}
+
+export interface Survey extends Omit<Diagnosed, "names"> {
   /** It knows the secrets, users and hosts of all the logs, not only of the lines that will be quoted. */
   redactor: Redactor;
   /** The last few of each log. */
@@ -104,7 +117,7 @@ function recordedNames(analysis: Analysis): string[] {
 
 async function surveyAll(
   logs: readonly LogSource[],
-  analysis: Analysis,
+  { analysis, diagnosis, names }: Diagnosed,
   { onProgress }: DiagnoseOptions,
 ): Promise<Survey> {
   const redactor = redactorFor(analysis.logs, "identities", analysis.proofs);
@@ -118,21 +131,34 @@ async function surveyAll(
     commands.push(...(await surveyLog(log, automaton, redactor, 1 / logs.length)));
   }
   const hosts = [...hostsOf(analysis)].map((host) => `HOSTNAME=${host}`);
-  redactor.learn([...hosts, ...recordedNames(analysis)].map((line) => `${line}\n \n`).join(""));
+  redactor.learn([...hosts, ...names, ...recordedNames(analysis)].map((line) => `${line}\n \n`).join(""));
   learnThisMachine(redactor);
-  return { analysis, redactor, commands };
+  return { analysis, diagnosis, redactor, commands };
 }
 
-/** Analyses the logs for output that leaves this machine. Throws InputError if it cannot. */
-export async function survey(paths: readonly string[], options: DiagnoseOptions): Promise<Survey> {
-  const found = await findLogs(paths);
+async function diagnosed(paths: readonly string[], options: SurveyOptions, keep: KeepLogs): Promise<Diagnosed> {
+  if (options.job !== undefined)
+    return (await import("../diagnose/slurm-job.js")).analyseJob(options.job, paths, options, keep);
+  const analysis = await analyseFully(await keep(await findLogs(paths)), options);
+  return { analysis, diagnosis: conclude(analysis), names: [] };
+}
+
+/** Diagnoses the logs for output that leaves this machine. Throws InputError if it cannot. */
+export async function survey(paths: readonly string[], options: SurveyOptions): Promise<Survey> {
   const spool = new Spool();
-  try {
+  const opened: FoundLogs[] = [];
+  const kept: LogSource[] = [];
+  const keep: KeepLogs = async (found) => {
+    opened.push(found);
     const logs: LogSource[] = [];
     for (const log of found.logs) logs.push(await rereadableSource(log, spool));
-    return await surveyAll(logs, await analyseFully({ ...found, logs, close: (): void => {} }, options), options);
+    kept.push(...logs);
+    return { ...found, logs, close: (): void => {} };
+  };
+  try {
+    return await surveyAll(kept, await diagnosed(paths, options, keep), options);
   } finally {
     spool.close();
-    found.close();
+    for (const found of opened) found.close();
   }
 }

@@ -6,6 +6,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { crashedProject, HOSTILE } from "../report/scenes.js";
 import { firstfault } from "../support/cli.js";
 import { folderWith } from "../support/folder.js";
+import { jobFiles, SWEEP } from "../support/jobs.js";
 import { log, prefixed, steps, traceback } from "../support/logs.js";
 import { debianPackages } from "./support/system.js";
 
@@ -120,4 +121,19 @@ test("hostile log text stays text, and the policy stops a script that is not the
   expect(await page.title()).not.toBe("ran");
   await expect.poll(() => troubles.length).toBe(1);
   expect(troubles.pop()).toContain("Content Security Policy");
+});
+
+test("a folder of jobs opens with its groups, and fits a phone", async () => {
+  const cwd = folderWith(jobFiles([...SWEEP, { ending: traceback("ValueError: <img src=x onerror=alert(1)>") }]));
+  const { page } = await opened(cwd, ["."]);
+  expect(await page.locator("h1").innerText()).toBe("17 separate jobs, of which 11 failed, in 5 ways");
+  expect(await page.locator(".suspect").innerText()).toMatch(/^host-\d+ fails more than its share/);
+  expect(await page.locator(".group .count").allInnerTexts()).toEqual(["4 jobs", "3 jobs", "2 jobs", "1 job", "1 job"]);
+  const bars = await page.locator(".group rect").evaluateAll((all) => all.map((bar) => bar.getBBox().width));
+  expect(bars.map((width) => Math.round((4 * width) / bars[0]))).toEqual([4, 3, 2, 1, 1]);
+  expect(await page.locator("img").count()).toBe(0);
+  await picture(page, "folder");
+  await page.setViewportSize({ width: 360, height: 700 });
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
+  await picture(page, "folder-phone");
 });

@@ -1,7 +1,9 @@
 import type { Command } from "commander";
 import type { Diagnosis } from "../../advice/diagnosis.js";
 import { hasError } from "../../causes/finding.js";
-import { InputError } from "../../errors.js";
+import { InputError, reasonFor } from "../../errors.js";
+import type { SecondOpinion } from "../../report/second-opinion.js";
+import type { Survey } from "../../report/survey.js";
 import { tuneForLogs } from "../engine.js";
 import { positiveNumber } from "../numbers.js";
 import { EXIT, printJson, printLines, styleFor } from "../output.js";
@@ -13,6 +15,8 @@ interface Flags extends RulesFlags {
   cfgOptions?: string[];
   python?: string;
   job?: string;
+  ask?: string;
+  askTimeout?: number;
   jobs?: number;
   json?: boolean;
 }
@@ -20,11 +24,32 @@ interface Flags extends RulesFlags {
 /** Shorter output than this is still on the screen when it ends. */
 const SHORT_OUTPUT = 8;
 
+const ASK_SECONDS = 180;
+/** A timer cannot run for longer. */
+const MOST_SECONDS = 2_000_000;
+
+/** The diagnosis stands whatever happens here. */
+async function askFor(survey: Survey, { ask: command = "", askTimeout }: Flags): Promise<SecondOpinion> {
+  try {
+    const [{ briefFor }, { renderBrief }, { ask }] = await Promise.all([
+      import("../../report/brief.js"),
+      import("../../render/markdown-brief.js"),
+      import("../../report/second-opinion.js"),
+    ]);
+    if (process.stderr.isTTY) printLines(["", "waiting for a second opinion; Ctrl-C gives up on it"], process.stderr);
+    return await ask(command, renderBrief(briefFor(survey)), Math.min(askTimeout ?? ASK_SECONDS, MOST_SECONDS));
+  } catch (error) {
+    return { reply: "", error: `the command was not asked: ${reasonFor(error)}` };
+  }
+}
+
 async function run(paths: string[], flags: Flags): Promise<void> {
   if (paths.length === 0 && flags.job === undefined && process.stdin.isTTY) {
     throw new InputError("name a log or a folder, or pipe a log in: firstfault diagnose train.log");
   }
   if (flags.cfgOptions && flags.config === undefined) throw new InputError("--cfg-options needs --config");
+  if (flags.ask?.trim() === "") throw new InputError("--ask needs a command; `--ask cat` shows what it would be given");
+  if (flags.askTimeout && flags.ask === undefined) throw new InputError("--ask-timeout needs --ask");
   const [{ diagnose }, { renderDiagnosis, renderVerdict }] = await Promise.all([
     import("../../diagnose/diagnose.js"),
     import("../../render/diagnosis.js"),
@@ -45,17 +70,26 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     onProgress,
     onVerdict,
   };
-  const work: Promise<Diagnosis> =
-    flags.job === undefined
-      ? diagnose(paths.length > 0 ? paths : ["-"], options)
-      : (await import("../../diagnose/slurm-job.js")).diagnoseJob(flags.job, paths, options);
-  const diagnosis = await work.finally(() => status.clear());
+  const inputs = paths.length > 0 || flags.job !== undefined ? paths : ["-"];
+  const work = async (): Promise<{ diagnosis: Diagnosis } | Survey> => {
+    const { job } = flags;
+    if (flags.ask !== undefined) return (await import("../../report/survey.js")).survey(inputs, { ...options, job });
+    if (job !== undefined) return (await import("../../diagnose/slurm-job.js")).analyseJob(job, inputs, options);
+    return { diagnosis: await diagnose(inputs, options) };
+  };
+  const done = await work().finally(() => status.clear());
+  const { diagnosis } = done;
   process.exitCode = diagnosis.outcome === "failed" || hasError(diagnosis.findings) ? EXIT.failed : EXIT.fine;
-  if (flags.json) return printJson(diagnosis);
   const style = styleFor(process.stdout);
-  const lines = renderDiagnosis(diagnosis, style);
-  const repeatsVerdict = process.stdout.isTTY && lines.length > SHORT_OUTPUT && diagnosis.jobs.length === 0;
-  printLines(repeatsVerdict ? [...lines, "", ...renderVerdict(diagnosis, style)] : lines);
+  if (!flags.json) {
+    const lines = renderDiagnosis(diagnosis, style);
+    const repeatsVerdict = process.stdout.isTTY && lines.length > SHORT_OUTPUT && diagnosis.jobs.length === 0;
+    printLines(repeatsVerdict ? [...lines, "", ...renderVerdict(diagnosis, style)] : lines);
+  }
+  const secondOpinion = "redactor" in done ? await askFor(done, flags) : undefined;
+  if (flags.json) printJson({ ...diagnosis, secondOpinion });
+  else if (secondOpinion)
+    printLines((await import("../../render/second-opinion.js")).renderSecondOpinion(secondOpinion, style));
 }
 
 export function addDiagnoseCommand(program: Command): void {
@@ -71,6 +105,8 @@ export function addDiagnoseCommand(program: Command): void {
       "threads for the logs and the data (default: the Slurm allocation, or at most 4)",
       positiveNumber,
     )
+    .option("--ask <command>", "give a redacted brief to this command, such as your assistant's, and print its reply")
+    .option("--ask-timeout <seconds>", `how long it may take (default: ${ASK_SECONDS})`, positiveNumber)
     .option("--json", "print the result as JSON")
     .addHelpText(
       "after",

@@ -9,12 +9,14 @@ import { StatusLine } from "../status-line.js";
 interface Flags extends RulesFlags {
   config?: string;
   cfgOptions?: string[];
+  job?: string;
+  python?: string;
   out?: string;
   thumbnails?: boolean;
 }
 
 async function run(named: string[], { out, ...options }: Flags): Promise<void> {
-  if (named.length === 0 && process.stdin.isTTY) {
+  if (named.length === 0 && options.job === undefined && process.stdin.isTTY) {
     throw new InputError("name a log or a folder, or pipe a log in: firstfault report train.log");
   }
   if (options.cfgOptions && options.config === undefined) throw new InputError("--cfg-options needs --config");
@@ -23,7 +25,7 @@ async function run(named: string[], { out, ...options }: Flags): Promise<void> {
     import("../../report/out-file.js"),
   ]);
   tuneForLogs();
-  const paths = named.length > 0 ? named : ["-"];
+  const paths = named.length > 0 || options.job !== undefined ? named : ["-"];
   const format = out === undefined ? "markdown" : formatFor(out, [...paths, options.config ?? ""]);
   if (options.thumbnails && (format !== "html" || options.config === undefined)) {
     throw new InputError("--thumbnails needs --config, and --out with a name that ends in .html");
@@ -51,6 +53,7 @@ async function run(named: string[], { out, ...options }: Flags): Promise<void> {
 const EXAMPLES = `
 Examples:
   firstfault report train.log --out issue.md
+  firstfault report --job 81234 --out issue.md
   firstfault report work_dirs/aircraft --config configs/aircraft.py --thumbnails --out crash.html`;
 
 export function addReportCommand(program: Command): void {
@@ -59,6 +62,8 @@ export function addReportCommand(program: Command): void {
     .argument("[path...]", "logs, folders or archives; without one, standard input")
     .option("--config <file>", "the run's config: check it and its data against the causes")
     .option("--cfg-options <key=value...>", "overrides, as the training script took them")
+    .option("--python <exe>", "the job's Python or its environment: read its packages to prove a version clash")
+    .option("--job <id>", "a Slurm job or array task: find its output, and add Slurm's record")
     .option("--out <file>", "a name that ends in .md or .html (default: Markdown on standard output)")
     .option("--thumbnails", "show bad masks in the HTML page; they are your data")
     .addHelpText("after", EXAMPLES)
