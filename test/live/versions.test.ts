@@ -29,8 +29,8 @@ const CLASHES: Clash[] = [
     name: "the script needs a newer release",
     installed: ["huggingface-hub==0.20.3"],
     script: "from huggingface_hub import split_torch_state_dict_into_shards\n",
-    because: /since 0\.23, and 0\.20\.3 is installed/,
-    firstLine: /install 'huggingface-hub>=0\.23,<1\.0'/,
+    because: /since 0\.21, and 0\.20\.3 is installed/,
+    firstLine: /install 'huggingface-hub>=0\.21,<1\.0'/,
   },
   {
     name: "a module has gone",

@@ -11,16 +11,19 @@ export interface Inspection {
   module: string;
   distribution?: Distribution;
   name: string;
-  /** "has no `x`", "takes no `x`". */
+  /** Such as "has no `gears.Box`". */
   lack: string;
   /** Whether the source has it after all. */
   isThere: boolean;
   /** Whether it inherits nothing. */
   isStandalone: boolean;
   nearest?: string;
-  /** The import that works in this release. */
-  movedTo?: string;
+  /** The imports that work in this release. */
+  movedTo?: string[];
 }
+
+/** A name with more definitions than this is a helper that each module has for itself. */
+const MOST_HOMES = 7;
 
 /** The class or function as the calling file sees it, or else the only one of that name in the packages involved. */
 function definitionFor(machine: Machine, { caller, frames }: Complaint, name: string): Definition | undefined {
@@ -45,9 +48,10 @@ function definitionFor(machine: Machine, { caller, frames }: Complaint, name: st
   return found.length === 1 ? found[0] : undefined;
 }
 
-function movedTo(machine: Machine, module: string, name: string | undefined): string | undefined {
-  const [only, second] = name ? machine.definitionsIn(topOf(module), name) : [];
-  return only && !second ? `from ${machine.modules.publicHomeOf(only)} import ${only.name}` : undefined;
+function movedTo(machine: Machine, module: string, name: string | undefined): string[] {
+  const definitions = name ? machine.definitionsIn(topOf(module), name) : [];
+  const homes = new Set(definitions.map((each) => `from ${machine.modules.publicHomeOf(each)} import ${each.name}`));
+  return homes.size <= MOST_HOMES ? [...homes] : [];
 }
 
 function submodulesOf(machine: Machine, module: string): string[] {
@@ -94,7 +98,7 @@ function look(machine: Machine, complaint: Complaint): Seen | undefined {
   const callable = [owner, "__init__"].includes(complaint.callable) ? owner : `${owner}.${complaint.callable}`;
   // One that takes any keyword is not the one that refused it.
   if (!signature || signature.takesAnyKeyword) return undefined;
-  return { module, name, lack: `has a \`${callable}\` that takes no \`${name}\``, names: signature.keywords, hasBases };
+  return { module, name, lack: `has no keyword \`${name}\` for \`${callable}\``, names: signature.keywords, hasBases };
 }
 
 export function inspect(machine: Machine, complaint: Complaint): Inspection | undefined {
@@ -107,6 +111,6 @@ export function inspect(machine: Machine, complaint: Complaint): Inspection | un
     distribution,
     isStandalone: !hasBases,
     isThere: names.includes(seen.name),
-    nearest: nearestTo(seen.name, names),
+    nearest: seen.movedTo?.length ? undefined : nearestTo(seen.name, names),
   };
 }

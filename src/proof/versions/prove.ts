@@ -10,9 +10,10 @@ import { Table } from "../../environment/releases/table.js";
 import { releaseOf } from "../../environment/versions.js";
 import { chainOf, type Raised } from "../../parse/record.js";
 import type { Frame } from "../../parse/stacks/frame.js";
+import { listed } from "../../text/words.js";
 import type { Candidate } from "../../verdict/results.js";
 import type { Proof } from "../proof.js";
-import { type Complaint, callingLibrary, complaintIn, pythonIn } from "./complaint.js";
+import { type Complaint, type ComplaintOf, callingLibrary, complaintIn, pythonIn } from "./complaint.js";
 import { type Context, doubting, pipCommand, supporting } from "./context.js";
 import { asAlternatives, at } from "./cures.js";
 import { demandsAgainst, distributionsIn, unmetDemands, worded } from "./demands.js";
@@ -91,11 +92,21 @@ function fromDemands(frames: readonly Frame[], names: readonly string[], context
 /** For a name that the table does not know. */
 function fromInspection(
   complaint: Complaint,
-  { distribution, module, name, lack, nearest, movedTo }: Inspection,
+  { distribution, module, name, lack, nearest, movedTo = [] }: Inspection,
 ): Evidence[] {
   const isSlip = nearest !== undefined && isMisspelling(name, nearest);
   const edits = [
-    ...(movedTo ? [at(complaint, `import it from where it is: \`${movedTo}\``)] : []),
+    ...(movedTo.length > 0
+      ? [
+          at(
+            complaint,
+            `import it from where it is: ${listed(
+              movedTo.map((each) => `\`${each}\``),
+              "or",
+            )}`,
+          ),
+        ]
+      : []),
     ...(nearest
       ? [at(complaint, `write \`${nearest}\` for \`${name}\`${isSlip ? "" : ", if that is what it means"}`)]
       : []),
@@ -131,15 +142,25 @@ function objections({ pin }: TableAnswer, { machine, table }: Context): Evidence
     );
 }
 
+/** Python and setuptools have dropped whole modules. Any other package is just not installed. */
+function withoutTopModule(
+  complaint: ComplaintOf<"module">,
+  missing: Evidence | undefined,
+  context: Context,
+): Evidence[] {
+  const { evidence, pin } = fromTable(complaint, context);
+  const isDropped = pin?.package === PYTHON ? !missing?.fix?.length : complaint.module === "pkg_resources" && pin;
+  if (!isDropped) return missing ? [missing] : [];
+  const strength = context.machine ? "confirmed" : "likely";
+  return evidence.map((each) => ({ ...each, strength, explains: ["env.missing-package"] }));
+}
+
 function weigh(complaint: Complaint, context: Context): Evidence[] {
   const { machine } = context;
   if (complaint.kind === "module") {
     const missing = missingModule(complaint, context);
+    if (complaint.module === topOf(complaint.module)) return withoutTopModule(complaint, missing, context);
     if (missing?.fix?.length) return [missing];
-    if (complaint.module === topOf(complaint.module)) {
-      const { evidence, pin } = fromTable(complaint, context);
-      return pin ? evidence.map((each) => ({ ...each, explains: ["env.missing-package"] })) : missing ? [missing] : [];
-    }
   }
   const shadow = "module" in complaint && machine?.shadowOf(topOf(complaint.module));
   if (shadow) {
