@@ -205,7 +205,7 @@ function ofKeyword(table: Table, complaint: ComplaintOf<"keyword">, target: Targ
   const own = among(keys.flatMap((key) => table.blocks(CALLABLES, key)));
   if (own.length > 0) return own;
   const override = ofOverride(table, complaint);
-  if (override.length > 0 || !name || !/^\w{3,}_\w+$/.test(name)) return override;
+  if (override.length > 0 || !name || !name.includes("_", 3)) return override;
   const blocks = table.blocks(CALLABLES, `*.${callable}`).filter((block) => block.row(name));
   // Many projects derive their own arguments from these.
   const inherited = among(blocks.filter(({ key }) => key === "TrainingArguments.__init__" && name.length >= TELLING));

@@ -19,6 +19,8 @@ const NUMPY_ONE = {
 };
 const ABSTRACT =
   "Callable Hashable Iterable Iterator Mapping MutableMapping MutableSequence MutableSet Sequence Set Sized";
+const WINDOWS =
+  "barthann bartlett blackman blackmanharris bohman boxcar chebwin cosine exponential flattop gaussian hamming hann kaiser nuttall parzen triang tukey";
 const DEVICES: Successor = { edit: 'write `accelerator="gpu", devices=N` for `gpus=N`' };
 const LIGHTNING = {
   "Trainer(gpus)": DEVICES,
@@ -63,6 +65,12 @@ const SUCCESSORS: Record<string, Record<string, Successor>> = {
     "ImageDraw.textsize": use("draw.textbbox((0, 0), text, font)[2:]", "draw.textsize(text, font)"),
   },
   scipy: {
+    ...Object.fromEntries(
+      WINDOWS.split(" ").map((name) => [
+        `scipy.signal.${name}`,
+        use(`scipy.signal.windows.${name}`, `scipy.signal.${name}`, "1.13"),
+      ]),
+    ),
     "scipy.misc.imread": use("imageio.imread", "scipy.misc.imread", "1.3"),
     "scipy.misc.imsave": use("imageio.imwrite", "scipy.misc.imsave", "1.3"),
     "scipy.misc.imresize": use("np.array(Image.fromarray(a).resize((width, height)))", "imresize", "1.3"),
