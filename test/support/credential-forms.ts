@@ -193,13 +193,13 @@ function logAround(text, place) {
   ].join("\n");
 }
 
-/** Each form in a small log of a failed run. */
+/** Each form in a small log of a failed run, and in one whose error quotes it, so that every output does. */
 export function credentialForms(seed) {
   const make = makers(seed);
   return FORMS.map(([name, kind, form, place]) => {
     const secret = make[kind]();
     const text = typeof form === "string" ? form.replaceAll("§", () => secret) : form(secret);
-    return { name, kind, secret, log: logAround(text, place) };
+    return { name, kind, secret, log: logAround(text, place), quoting: logAround(`RuntimeError: setup failed: ${text}`, "message") };
   });
 }
 
