@@ -76,11 +76,18 @@ function unfolded({ apart, folds }: SeamedText, pieces: Span[]): Span[] {
   return whole;
 }
 
-function inParagraph({ apart }: SeamedText, paragraph: Joint, span: SecretSpan): Span[] {
+/** How far before a secret the words that give it away may stand. */
+const LEAD = 400;
+
+function inParagraph({ apart }: SeamedText, paragraph: Joint, span: SecretSpan, depth: Depth): Span[] {
   const pieces = paragraph.piecesOf(span);
   const [first, last] = [pieces[0], pieces.at(-1)];
   if (span.closed || !first || !last || first === last) return pieces;
-  return isNewWord(apart.slice(last.start, last.end + 1)) ? pieces.slice(0, -1) : pieces;
+  if (!isNewWord(apart.slice(last.start, last.end + 1))) return pieces;
+  // The line was full by chance. What is left may have looked like a secret only with the next line's word glued on.
+  const from = Math.max(0, span.start - LEAD);
+  const alone = paragraph.text.slice(from, span.end - (last.end - last.start));
+  return spansIn(alone, depth).some(({ end }) => from + end > span.start) ? pieces.slice(0, -1) : [];
 }
 
 /** Every secret that a text gives away by itself. */
@@ -102,7 +109,7 @@ export function findSecrets(seamed: SeamedText, depth: Depth): Secret[] {
       // The lines may not belong together, which must raise no warning.
       const isSure = !span.doubt && (span.closed || isNoise(paragraph.text.slice(span.start, span.end), 16));
       if (isSure || depth === "possible")
-        add(isSure ? span : { ...span, doubt: "possible" }, inParagraph(seamed, paragraph, span));
+        add(isSure ? span : { ...span, doubt: "possible" }, inParagraph(seamed, paragraph, span, depth));
     }
   return secrets;
 }

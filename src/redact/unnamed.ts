@@ -20,6 +20,8 @@ const PLACES: [pattern: RegExp, accepts: (value: string) => boolean][] = [
     /@(?=[A-Za-z\d[][\w.:-]{2})(?!sha256)(?<=(?:^|[\s="'(,[])[\w.%\\+-]{1,64}:([^\s"'/][^\s"']{2,127})@)/dg,
     (value): boolean => !/^[\d.:]{1,5}$/.test(value) && !/@[^@,;]{0,128}[,;]/.test(value) && !isOfTheTrade(value),
   ],
+  // The same with a slash, as Oracle has it. A port or two slashes tell its host from the branch in owner/repo@branch.
+  [/@(?=\/\/\w|[\w.-]{1,100}:\d{2,5}(?![\w.-]))(?<=(?:^|[\s="'(,[])\w{1,64}\/([^\s"'/]{3,128})@)/dg, isValue],
   // Any command that is also given a user.
   [new RegExp(`${PASSWORD_FLAG}(?<=[ "']${USER_FLAG}[^\\n|;&]{0,300})`, "dg"), isOwnWord],
   [new RegExp(`${PASSWORD_FLAG}(?=[^\\n|;&]{0,200}? ${USER_FLAG})`, "dg"), isOwnWord],

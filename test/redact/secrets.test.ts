@@ -77,6 +77,23 @@ test("harmless lines stay harmless next to one another", () => {
   fc.assert(property, { seed: 1 });
 });
 
+test.each([
+  ["time per token: 3.2ms", "DSN=Warehouse2024;UID=root"],
+  ["sk-learn-compatible-estimator-wrapper", "USER: What is in this image?"],
+])("%j stays where it happens to fill a terminal's line", (ending, next) => {
+  for (const width of [80, 100, 120]) {
+    const text = `${"step 5 done, ".repeat(10).slice(0, width - ending.length - 1)} ${ending}\n${next}\n`;
+    expect(redacted(text, "identities")).toBe(text);
+  }
+});
+
+test("a password goes from user/password@host:port, and a repository's name stays", () => {
+  const line = (password) => `opened scott/${password}@db1:1521/ORCL and scott/${password}@//db1/ORCL`;
+  expect(redacted(line("maple27"), "suspects")).toBe(line(GONE));
+  const harmless = "uses actions/checkout@v4, library/ubuntu@sha256:12ab and acme/maple27@main:12.py";
+  expect(redacted(harmless, "suspects")).toBe(harmless);
+});
+
 test("metric lines hold no keyword", () => {
   const lines = [
     "step 10 | loss 2.1 | 18234 tokens/s | tokens: 1.2B | peak: 31GB | n_skipped: 0 | task=lm",
