@@ -1,7 +1,7 @@
 import { KnownSecrets } from "./known-secrets.js";
 import { type KnownNames, Pseudonyms } from "./pseudonyms.js";
 import { SeamedText } from "./seams.js";
-import { findSecrets } from "./secrets.js";
+import { findSecrets, type Secret } from "./secrets.js";
 import { openKeyBlock } from "./shapes.js";
 import type { Replacement, Span } from "./span.js";
 
@@ -21,6 +21,12 @@ export type RedactionMode = "secrets" | "suspects" | "identities";
 export interface Learnt {
   secrets: string[];
   names: KnownNames;
+}
+
+/** Where a text gives secrets away by itself, whatever has been learnt. */
+export interface Finds {
+  likely: Span[];
+  possible: Span[];
 }
 
 /** Learns the secrets and names in a text, and then rewrites that text or any other. */
@@ -54,28 +60,60 @@ export class Redactor {
    */
   learn(lines: string): string[] {
     const text = this.previous + lines;
-    const labels = new Set<string>();
     const seamed = new SeamedText(text);
-    for (const { label, doubt, pieces } of findSecrets(seamed, this.mode === "secrets" ? "certain" : "likely")) {
-      const parts = pieces.map(({ start, end }) => text.slice(start, end));
-      for (const secret of [parts.join(""), ...parts]) this.secrets.add(secret);
-      if (!doubt && pieces.some(({ end }) => end > this.previous.length)) labels.add(label);
-    }
+    const found = findSecrets(seamed, this.mode === "secrets" ? "certain" : "likely");
+    this.remember(text, found);
+    const own = found.filter(({ pieces }) => pieces.some(({ end }) => end > this.previous.length));
     if (this.mode === "identities") this.names.learn(seamed.apart);
     const keyBlock = openKeyBlock(text);
     const lastLine = Math.max(text.lastIndexOf("\n", text.length - 2) + 1, text.length - CONTEXT);
     this.previous = text.slice(keyBlock < 0 ? lastLine : keyBlock) + (/[\r\n]$/.test(text) ? "" : "\n");
+    return this.labelsOf(own);
+  }
+
+  /** Learns from a text as `rewrite` will see it, so that one search serves both. */
+  survey(text: string, before: string, after: string): { labels: string[]; finds: Finds } {
+    const whole = before + text + after;
+    const [from, to] = [before.length, before.length + text.length];
+    const seamed = new SeamedText(whole);
+    const found = this.search(seamed);
+    // The edges of the context may cut a word, and so make a secret of it.
+    const own = found.filter(
+      ({ doubt, pieces }) => doubt !== "possible" && pieces.some(({ start, end }) => end > from && start < to),
+    );
+    this.remember(whole, own);
+    if (this.mode === "identities") {
+      const lineStart = before.lastIndexOf("\n") + 1;
+      this.names.learn(seamed.apart.slice(lineStart, to));
+    }
+    return { labels: this.labelsOf(own), finds: findsOf(found) };
+  }
+
+  private search(seamed: SeamedText): Secret[] {
+    return findSecrets(seamed, this.mode === "secrets" ? "certain" : "possible");
+  }
+
+  private remember(text: string, found: Secret[]): void {
+    for (const { pieces } of found) {
+      const parts = pieces.map(({ start, end }) => text.slice(start, end));
+      for (const secret of [parts.join(""), ...parts]) this.secrets.add(secret);
+    }
+  }
+
+  private labelsOf(found: Secret[]): string[] {
+    const labels = new Set(found.filter(({ doubt }) => !doubt).map(({ label }) => label));
     return [...labels].map((label) => this.rewrite(label));
   }
 
-  /** `before` and `after` are the text around it, which may hold the key of a secret or the rest of one. */
-  rewrite(text: string, before = "", after = ""): string {
+  /**
+   * `before` and `after` are the text around it, which may hold the key of a secret or the rest of one. `surveyed` is
+   * what `survey` found in the very same three.
+   */
+  rewrite(text: string, before = "", after = "", surveyed?: Finds): string {
     const seamed = new SeamedText(before + text + after);
-    const found = findSecrets(seamed, this.mode === "secrets" ? "certain" : "possible");
-    const piecesOf = (isPossible: boolean): Span[] =>
-      found.filter(({ doubt }) => (doubt === "possible") === isPossible).flatMap(({ pieces }) => pieces);
+    const finds = surveyed ?? findsOf(this.search(seamed));
     const secrets = merged([
-      ...piecesOf(false),
+      ...finds.likely,
       ...[...seamed.joints, ...seamed.paragraphs].flatMap((joint) =>
         this.secrets.findIn(joint.text).flatMap((span) => joint.piecesOf(span)),
       ),
@@ -85,12 +123,20 @@ export class Redactor {
     const names = this.mode === "identities" ? this.names.replacementsIn(blanked(seamed.apart, secrets)) : [];
     // A pseudonym hides a doubtful word as well, and keeps hosts apart.
     const renamed = new Map(names.map(({ start, end }) => [start, end]));
-    const possible = [...piecesOf(true), ...this.secrets.lookalikesIn(seamed.apart)];
+    const possible = [...finds.possible, ...this.secrets.lookalikesIn(seamed.apart)];
     const gone = merged([...secrets, ...possible.filter(({ start, end }) => (renamed.get(start) ?? 0) < end)]);
     this.hasRemoved ||= gone.length > 0;
     const replacements = [...gone.map((span) => ({ ...span, text: REDACTED })), ...outside(gone, names)];
     return replaced(text, replacements, before.length);
   }
+}
+
+/** Bare offsets, which keep no text alive. */
+function findsOf(found: Secret[]): Finds {
+  const finds: Finds = { likely: [], possible: [] };
+  for (const { doubt, pieces } of found)
+    for (const { start, end } of pieces) finds[doubt === "possible" ? doubt : "likely"].push({ start, end });
+  return finds;
 }
 
 function merged(spans: Span[]): Span[] {

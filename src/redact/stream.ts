@@ -1,6 +1,8 @@
+import { createHash } from "node:crypto";
 import { cleaned, withoutPastedColours } from "../text/clean.js";
 import { printable } from "../text/printable.js";
-import { CONTEXT, Redactor } from "./redactor.js";
+import { CONTEXT, type Finds, Redactor } from "./redactor.js";
+import { openKeyBlock } from "./shapes.js";
 
 /** Goes through a text's bytes from the start, waiting for each call. It must give the same bytes every time. */
 export type ReadBytes = (onBytes: (bytes: Uint8Array) => Promise<void>) => Promise<unknown>;
@@ -43,6 +45,26 @@ async function eachBlock(read: ReadBytes, onBlock: (text: string) => unknown): P
   await onBlock(decoded(waiting));
 }
 
+/** Each block with the text on either side. That before it reaches back to the header of an unfinished private key. */
+async function eachInContext(
+  read: ReadBytes,
+  onBlock: (text: string, before: string, after: string) => unknown,
+): Promise<void> {
+  let [before, current] = ["", ""];
+  const advance = async (next: string): Promise<void> => {
+    if (current) await onBlock(current, before, next.slice(0, CONTEXT));
+    const passed = before + current;
+    const keyBlock = openKeyBlock(passed);
+    [before, current] = [passed.slice(-Math.max(CONTEXT, keyBlock < 0 ? 0 : passed.length - keyBlock)), next];
+  };
+  await eachBlock(read, (text) => text && advance(text));
+  await advance("");
+}
+
+function digest(text: string, before: string, after: string): string {
+  return createHash("sha256").update(`${before.length} ${after.length} ${before}${text}${after}`).digest("base64");
+}
+
 /** Does the work once for blocks that are equal to a recent one. Only an endless line has such, being a loop's output. */
 function unlessRepeated<T>(work: (...texts: string[]) => T): (...texts: string[]) => T {
   const recent: { texts: string[]; result: T }[] = [];
@@ -68,24 +90,29 @@ export interface RedactionSummary {
 }
 
 const MOST_LABELS = 100;
+/** Blocks and their secrets, together. Later blocks are searched in both passes. */
+const MOST_FINDS_KEPT = 100_000;
 
 /** Redacts a text of any size in two passes: one to learn, and one to rewrite. Lines keep their numbers. */
 export async function redactStream(read: ReadBytes, write: (text: string) => unknown): Promise<RedactionSummary> {
   const redactor = new Redactor("identities");
   const labels = new Set<string>();
-  const learn = unlessRepeated((text) => redactor.learn(text));
-  const rewrite = unlessRepeated((text, before, after) => redactor.rewrite(text, before, after));
-  await eachBlock(read, (text) => {
-    for (const label of learn(text)) if (labels.size < MOST_LABELS) labels.add(label);
+  // By content, so that a file that changes between the passes is searched anew.
+  const surveyed = new Map<string, Finds>();
+  let room = MOST_FINDS_KEPT;
+  const learn = unlessRepeated((text, before, after) => {
+    const { labels: found, finds } = redactor.survey(text, before, after);
+    for (const label of found) if (labels.size < MOST_LABELS) labels.add(label);
+    room -= 1 + finds.likely.length + finds.possible.length;
+    if (room >= 0) surveyed.set(digest(text, before, after), finds);
   });
-  let [before, current] = ["", ""];
-  const advance = async (next: string): Promise<void> => {
-    const text = rewrite(current, before, next.slice(0, CONTEXT));
-    [before, current] = [(before + current).slice(-CONTEXT), next];
-    if (text) await write(text.split("\r").map(printable).join("\r"));
-  };
-  await eachBlock(read, (text) => text && advance(text));
-  await advance("");
+  const rewrite = unlessRepeated((text, before, after) =>
+    redactor.rewrite(text, before, after, surveyed.get(digest(text, before, after))),
+  );
+  await eachInContext(read, learn);
+  await eachInContext(read, (text, before, after) =>
+    write(rewrite(text, before, after).split("\r").map(printable).join("\r")),
+  );
   const { user, host, address, email } = redactor.learnt.names;
   return {
     secrets: [...labels],
