@@ -93,8 +93,17 @@ const FORMS = [
   ["shell test of a variable", "hex40", "+ '[' -z § ']'\n+ export WANDB_API_KEY=§"],
   ["az login", "azureClient", "+ az login --service-principal -u trainer-app -p § --tenant example.com"],
   ["training flag", "hex40", "+ torchrun --nproc_per_node 2 train.py --lr 0.01 --wandb_key § --epochs 3"],
-  ["deepspeed export", "hf", "[2026-03-02 10:00:01,120] [INFO] [runner.py:568:main] cmd = pdsh -S -f 1024 -w n1,n2 export HF_TOKEN=§; python -u -m deepspeed.launcher.launch train.py"],
-  ["argument list", "human", "subprocess.CalledProcessError: Command '['python', 'train.py', '--db-password', '§', '--fold', '1']' returned non-zero exit status 1.", "message"],
+  [
+    "deepspeed export",
+    "hf",
+    "[2026-03-02 10:00:01,120] [INFO] [runner.py:568:main] cmd = pdsh -S -f 1024 -w n1,n2 export HF_TOKEN=§; python -u -m deepspeed.launcher.launch train.py",
+  ],
+  [
+    "argument list",
+    "human",
+    "subprocess.CalledProcessError: Command '['python', 'train.py', '--db-password', '§', '--fold', '1']' returned non-zero exit status 1.",
+    "message",
+  ],
   ["ray start", "uuid", "    ray start --address='10.1.2.3:6379' --redis-password='§'"],
   ["ossutil", "alnum32", "+ ossutil config -e oss.example.com -i trainer -k §"],
   ["archive password", "humanPlain", "+ unzip -q -P § scans.zip -d data"],
@@ -106,16 +115,33 @@ const FORMS = [
   ["JSON in JSON", "human", String.raw`SM_TRAINING_ENV="{\"hyperparameters\":{\"db_pass\":\"§\",\"epochs\":3}}"`],
   ["Namespace", "alnum20", "Namespace(batch_size=8, roboflow_key='§', lr=0.001, seed=0)"],
   ["dataclass", "awsSecret", "S3Config(bucket='runs', access='trainer', secret='§', region='eu-west-1')"],
-  ["Hydra overrides", "humanPlain", "Error executing job with overrides: ['model=unet', '+db.pw=§', 'trainer.devices=2']"],
+  [
+    "Hydra overrides",
+    "humanPlain",
+    "Error executing job with overrides: ['model=unet', '+db.pw=§', 'trainer.devices=2']",
+  ],
   ["Hydra tree", "alnum25", "├── logger\n│   └── comet:\n│         api_key: §\n│         project_name: seg"],
-  ["Megatron arguments", "hex40", "  wandb_api_key ................................... §\n  weight_decay .................................... 0.1"],
+  [
+    "Megatron arguments",
+    "hex40",
+    "  wandb_api_key ................................... §\n  weight_decay .................................... 0.1",
+  ],
   ["table of settings", "humanWords", "| smtp_user     | alerts          |\n| smtp_password | § |"],
-  ["mmengine config", "hex32", "vis_backends = [\n    dict(\n        init_kwargs=dict(\n            api_key=\n            '§',\n            project='seg'),\n        type='NeptuneVisBackend'),\n]"],
+  [
+    "mmengine config",
+    "hex32",
+    "vis_backends = [\n    dict(\n        init_kwargs=dict(\n            api_key=\n            '§',\n            project='seg'),\n        type='NeptuneVisBackend'),\n]",
+  ],
   ["rclone config", "azureKey", "[blob]\ntype = azureblob\naccount = trainstore\nkey = §"],
   ["netrc", "hex40", "machine api.wandb.ai\n  login user\n  password §"],
   ["Spark conf", "awsSecret", "spark.hadoop.fs.s3a.secret.key §"],
   ["Hadoop XML", "awsSecret", "<property>\n  <name>fs.s3a.secret.key</name>\n  <value>§</value>\n</property>"],
-  ["service account", "keyBody", (s) => `{"type": "service_account", "private_key": "-----BEGIN PRIVATE KEY-----\\n${cut(s, 64).join("\\n")}\\n-----END PRIVATE KEY-----\\n"}`],
+  [
+    "service account",
+    "keyBody",
+    (s) =>
+      `{"type": "service_account", "private_key": "-----BEGIN PRIVATE KEY-----\\n${cut(s, 64).join("\\n")}\\n-----END PRIVATE KEY-----\\n"}`,
+  ],
   ["ClearML conf", "alnum50", 'api { credentials {"access_key" = "trainer", "secret_key" = "§"} }'],
   ["pgpass", "humanPlain", "+ cat /root/.pgpass\ndb.example.com:5432:optuna:trainer:§"],
   // Tracebacks
@@ -128,54 +154,146 @@ const FORMS = [
   ["positional client keys", "awsSecret", 'client = Minio("s3.example.com", "trainer", "§")', "source"],
   ["rich locals", "humanSigns", (s) => boxed(["╭──── locals ────╮", `│   passwd = '${s}' │`, "│     port = 22 │"])],
   ["rich locals, wrapped", "openai", (s) => boxed(cut(`api_key = '${s}'`, 76))],
-  ["loguru values", "alnum32", "    client = Client(url, api_key)\n             │      │    └ '§'\n             │      └ 'https://api.example.com'"],
+  [
+    "loguru values",
+    "alnum32",
+    "    client = Client(url, api_key)\n             │      │    └ '§'\n             │      └ 'https://api.example.com'",
+  ],
   ["pytest locals", "googleRefresh", "self = <Credentials object>, refresh_token = '§'"],
   ["invalid header", "anthropic", String.raw`httpcore.LocalProtocolError: Illegal header value b'§\n'`, "message"],
-  ["pydantic input", "hex40", "pydantic_core._pydantic_core.ValidationError: 1 validation error for Settings\nwandb_api_key\n  Extra inputs are not permitted [type=extra_forbidden, input_value='§', input_type=str]", "message"],
+  [
+    "pydantic input",
+    "hex40",
+    "pydantic_core._pydantic_core.ValidationError: 1 validation error for Settings\nwandb_api_key\n  Extra inputs are not permitted [type=extra_forbidden, input_value='§', input_type=str]",
+    "message",
+  ],
   ["unrecognized argument", "humanPlain", "SystemExit: train.py: error: unrecognized arguments: --passwd §", "message"],
   // HTTP
-  ["http.client", "databricks", String.raw`send: b'GET /api/2.0/mlflow/runs/get HTTP/1.1\r\nHost: ml.example.com\r\nAuthorization: Bearer §\r\n\r\n'`],
+  [
+    "http.client",
+    "databricks",
+    String.raw`send: b'GET /api/2.0/mlflow/runs/get HTTP/1.1\r\nHost: ml.example.com\r\nAuthorization: Bearer §\r\n\r\n'`,
+  ],
   ["curl -v", "basic", "> GET /simple/ HTTP/2\n> authorization: Basic §\n> accept: */*"],
   ["headers dict", "hex40", "DEBUG headers={'Accept': '*/*', 'Authorization': 'Token §'}"],
-  ["header pairs", "hex32", "DEBUG:httpcore:headers=[(b'host', b'api.example.com'), (b'ocp-apim-subscription-key', b'§')]"],
+  [
+    "header pairs",
+    "hex32",
+    "DEBUG:httpcore:headers=[(b'host', b'api.example.com'), (b'ocp-apim-subscription-key', b'§')]",
+  ],
   ["cookie", "alnum32", "Cookie: lang=en; sessionid=§; theme=dark"],
   ["hpack", "googleAccess", "DEBUG:hpack.hpack:Adding (b'authorization', b'Bearer §') to the header table"],
   ["form body", "human", (s) => `send: b'grant_type=password&username=trainer&password=${s}&scope=read'`],
   ["smtplib", "basic", String.raw`send: 'AUTH PLAIN §\r\n'`],
   ["ftp dialogue", "humanPlain", "---> USER challenge\n<--- 331 Please specify the password.\n---> PASS §"],
   // URLs and connection strings
-  ["SQLAlchemy URL", "humanSigns", "sqlalchemy.exc.ArgumentError: Could not parse URL from string 'postgresql+psycopg2://optuna:§@db.example.com/study'", "message"],
+  [
+    "SQLAlchemy URL",
+    "humanSigns",
+    "sqlalchemy.exc.ArgumentError: Could not parse URL from string 'postgresql+psycopg2://optuna:§@db.example.com/study'",
+    "message",
+  ],
   ["redis URL", "humanWords", "Connecting to redis://:§@cache.example.com:6379/0"],
   ["ODBC", "human", "DRIVER={ODBC Driver 18};SERVER=db.example.com;UID=trainer;PWD={§};Encrypt=yes"],
-  ["Azure connection string", "azureKey", "ValueError: bad string DefaultEndpointsProtocol=https;AccountName=trainstore;AccountKey=§;EndpointSuffix=example.net", "message"],
-  ["SAS URL", "signature", "urllib.error.HTTPError: 403 for https://blob.example.net/data/a.tar?sv=2022-11-02&sp=r&sig=§", "message"],
-  ["presigned URL", "hex64", "requests.exceptions.HTTPError: 403 Client Error: Forbidden for url: https://s3.example.com/a.pt?X-Amz-Expires=3600&X-Amz-Signature=§", "message"],
+  [
+    "Azure connection string",
+    "azureKey",
+    "ValueError: bad string DefaultEndpointsProtocol=https;AccountName=trainstore;AccountKey=§;EndpointSuffix=example.net",
+    "message",
+  ],
+  [
+    "SAS URL",
+    "signature",
+    "urllib.error.HTTPError: 403 for https://blob.example.net/data/a.tar?sv=2022-11-02&sp=r&sig=§",
+    "message",
+  ],
+  [
+    "presigned URL",
+    "hex64",
+    "requests.exceptions.HTTPError: 403 Client Error: Forbidden for url: https://s3.example.com/a.pt?X-Amz-Expires=3600&X-Amz-Signature=§",
+    "message",
+  ],
   ["key in a query", "alnum20", "Downloading https://app.roboflow.com/ds/Ab3dE?key=§ to data.zip"],
-  ["Slack webhook", "slackHook", "requests.exceptions.ConnectionError: HTTPSConnectionPool(host='hooks.slack.com', port=443): Max retries exceeded with url: /services/T01AB2CD3/B04EF5GH6/§", "message"],
+  [
+    "Slack webhook",
+    "slackHook",
+    "requests.exceptions.ConnectionError: HTTPSConnectionPool(host='hooks.slack.com', port=443): Max retries exceeded with url: /services/T01AB2CD3/B04EF5GH6/§",
+    "message",
+  ],
   ["Discord webhook", "discordHook", "notify: POST https://discord.com/api/webhooks/112233445566778899/§"],
-  ["Telegram bot", "telegram", 'DEBUG:urllib3.connectionpool:https://api.telegram.org:443 "POST /bot6123456789:§/sendMessage HTTP/1.1" 200 311'],
+  [
+    "Telegram bot",
+    "telegram",
+    'DEBUG:urllib3.connectionpool:https://api.telegram.org:443 "POST /bot6123456789:§/sendMessage HTTP/1.1" 200 311',
+  ],
   ["Sentry DSN", "hex32", "sentry: using DSN https://§@o1234.ingest.example.io/5678"],
   ["Oracle connect string", "humanPlain", "connecting as trainer/§@db.example.com:1521/ORCL"],
   // Cloud SDKs
-  ["botocore canonical request", "awsSession", "botocore.auth [DEBUG] CanonicalRequest:\nGET\nhost:s3.example.com\nx-amz-security-token:§"],
+  [
+    "botocore canonical request",
+    "awsSession",
+    "botocore.auth [DEBUG] CanonicalRequest:\nGET\nhost:s3.example.com\nx-amz-security-token:§",
+  ],
   ["STS reply", "awsSecret", "Response body: b'<Credentials><SecretAccessKey>§</SecretAccessKey></Credentials>'"],
-  ["key quoted by a server", "hex32", "openai.AuthenticationError: Error code: 401 - Incorrect API key provided: §. Check your account.", "message"],
-  ["Google API error", "google", "googleapiclient.errors.HttpError: <HttpError 403 when requesting https://www.example.com/drive/v3/files?alt=media&key=§ returned 'Forbidden'>", "message"],
+  [
+    "key quoted by a server",
+    "hex32",
+    "openai.AuthenticationError: Error code: 401 - Incorrect API key provided: §. Check your account.",
+    "message",
+  ],
+  [
+    "Google API error",
+    "google",
+    "googleapiclient.errors.HttpError: <HttpError 403 when requesting https://www.example.com/drive/v3/files?alt=media&key=§ returned 'Forbidden'>",
+    "message",
+  ],
   ["vault login", "vault", "Key                  Value\n---                  -----\ntoken                §"],
   // pip, git, docker, kubectl, Slurm
   ["pip index", "azureDevOps", "Looking in indexes: https://§@pkgs.example.com/ml/_packaging/feed/pypi/simple/"],
-  ["git clone", "gitlab", "fatal: unable to access 'https://oauth2:§@git.example.com/ml/seg.git/': Could not resolve host"],
-  ["conda channel", "uuid", "CondaHTTPError: HTTP 000 CONNECTION FAILED for url <https://conda.example.org/t/ml-§/team/linux-64/repodata.json>", "message"],
+  [
+    "git clone",
+    "gitlab",
+    "fatal: unable to access 'https://oauth2:§@git.example.com/ml/seg.git/': Could not resolve host",
+  ],
+  [
+    "conda channel",
+    "uuid",
+    "CondaHTTPError: HTTP 000 CONNECTION FAILED for url <https://conda.example.org/t/ml-§/team/linux-64/repodata.json>",
+    "message",
+  ],
   ["docker config", "basic", '{"auths": {"registry.example.com": {"auth": "§"}}}'],
-  ["docker build", "github", "#9 [4/7] RUN git config --global url.https://§@github.com/.insteadOf https://github.com/"],
-  ["pod spec", "humanWords", "    env:\n    - name: MLFLOW_TRACKING_PASSWORD\n      value: §\n    - name: RANK\n      value: '0'"],
+  [
+    "docker build",
+    "github",
+    "#9 [4/7] RUN git config --global url.https://§@github.com/.insteadOf https://github.com/",
+  ],
+  [
+    "pod spec",
+    "humanWords",
+    "    env:\n    - name: MLFLOW_TRACKING_PASSWORD\n      value: §\n    - name: RANK\n      value: '0'",
+  ],
   ["kubectl secret", "docker", "+ kubectl create secret docker-registry pull --docker-username=ci --docker-password=§"],
   ["scontrol", "ngc", "   SubmitLine=sbatch --export=ALL,NGC_CLI_API_KEY=§,FOLD=1 train.sh"],
   // Notebooks, wrapped lines and ranks
   ["Jupyter URL", "hex48", "[I 10:00:01.120 ServerApp]     http://127.0.0.1:8888/lab?token=§"],
-  ["notebook cell in colour", "ngrok", "\x1b[0;32m----> 3\x1b[0m ngrok\x1b[38;5;241m.\x1b[39mset_auth_token(\x1b[38;5;124m\"\x1b[39m\x1b[38;5;124m§\x1b[39m\x1b[38;5;124m\"\x1b[39m)"],
-  ["key under a rank prefix", "keyBody", (s) => ["-----BEGIN OPENSSH PRIVATE KEY-----", ...cut(s, 70), "-----END OPENSSH PRIVATE KEY-----"].map((line) => `[rank1]: ${line}`).join("\n")],
-  ["prose from a Ray worker", "human", "\x1b[36m(RayTrainWorker pid=4121)\x1b[0m Logging in as annotator with password §"],
+  [
+    "notebook cell in colour",
+    "ngrok",
+    '\x1b[0;32m----> 3\x1b[0m ngrok\x1b[38;5;241m.\x1b[39mset_auth_token(\x1b[38;5;124m"\x1b[39m\x1b[38;5;124m§\x1b[39m\x1b[38;5;124m"\x1b[39m)',
+  ],
+  [
+    "key under a rank prefix",
+    "keyBody",
+    (s) =>
+      ["-----BEGIN OPENSSH PRIVATE KEY-----", ...cut(s, 70), "-----END OPENSSH PRIVATE KEY-----"]
+        .map((line) => `[rank1]: ${line}`)
+        .join("\n"),
+  ],
+  [
+    "prose from a Ray worker",
+    "human",
+    "\x1b[36m(RayTrainWorker pid=4121)\x1b[0m Logging in as annotator with password §",
+  ],
 ];
 
 function logAround(text, place) {
@@ -199,7 +317,13 @@ export function credentialForms(seed) {
   return FORMS.map(([name, kind, form, place]) => {
     const secret = make[kind]();
     const text = typeof form === "string" ? form.replaceAll("§", () => secret) : form(secret);
-    return { name, kind, secret, log: logAround(text, place), quoting: logAround(`RuntimeError: setup failed: ${text}`, "message") };
+    return {
+      name,
+      kind,
+      secret,
+      log: logAround(text, place),
+      quoting: logAround(`RuntimeError: setup failed: ${text}`, "message"),
+    };
   });
 }
 
