@@ -55,7 +55,7 @@ function runValues({ first, fault }: Verdict, message: string, source: string): 
   // Several processes share one bar, whose count is then no row's number.
   const row = bar && bar.done < bar.total && !bar.title.includes("num_proc") ? bar : undefined;
   return {
-    place: frame && `${file}${frame.line === null ? "" : `:${frame.line}`}`,
+    place: frame && file !== "?" ? `${file}${frame.line === null ? "" : `:${frame.line}`}` : "the failing line",
     package: fault?.stack.findLast((each) => each.package !== null)?.package ?? undefined,
     step: fault?.step == null ? undefined : grouped(fault.step),
     ranks: fault?.ranks.length ? `${fault.ranks.length > 1 ? "ranks" : "rank"} ${ranges(fault.ranks)}` : undefined,

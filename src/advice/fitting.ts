@@ -13,14 +13,14 @@ interface Word {
 
 const WORDS: Word[] = [
   {
-    sign: /dmesg|journalctl|LD_(?:DEBUG|LIBRARY_PATH|PRELOAD)|\/dev\/shm|\/proc\/|\bs(?:batch|acct|queue|control|run|info)\b|\bss -l|\bnamei\b|NCCL_[A-Z]|\bapt(?:-get)? install|expandable_segments|nvidia_uvm/,
+    sign: /dmesg|journalctl|LD_(?:DEBUG|LIBRARY_PATH|PRELOAD)|\/dev\/shm|\/proc\/|\bs(?:batch|acct|queue|control|run|info)\b|\bss -l|\bnamei\b|NCCL_[A-Z]|\bapt(?:-get)? install|expandable_segments|nvidia_uvm|xvfb-run/,
     systems: ["linux"],
   },
   {
-    sign: /\b(?:ulimit|df -[hi]|ls -l|head -c|tmux|chmod|grep|nc -z|ps -f)|\brun `?file /,
+    sign: /\b(?:ulimit|df -[hi]|ls -l|head -c|tmux|mkdir -p|chmod|grep|nc -z|ps -f)|\brun `?file /,
     systems: ["linux", "macos"],
   },
-  { sign: /Event Viewer|Task Manager|\bnetstat -ano|TdrDelay/, systems: ["windows"] },
+  { sign: /Event Viewer|Task Manager|\bnetstat -ano|TdrDelay|%USERPROFILE%/, systems: ["windows"] },
   {
     sign: /nvidia-smi|nvidia-bug-report|\bnvcc\b|compute-sanitizer|\bdcgmi\b|\bXid\b|CUDA_(?:HOME|LAUNCH_BLOCKING)|TORCH_CUDA_ARCH_LIST|cuDNN|\bCUDA (?:\d|librar|build|version)/,
     accelerators: ["nvidia"],
@@ -29,7 +29,7 @@ const WORDS: Word[] = [
   { sign: /CUDA_VISIBLE_DEVICES|PYTORCH_CUDA_|torch\.cuda\.|NCCL_[A-Z]/, accelerators: ["nvidia", "amd"] },
   { sign: /rocm-smi|MIOPEN_|HSA_|AMD_SERIALIZE/, accelerators: ["amd"] },
   {
-    sign: /\btorch\.[a-z_]|\btorchrun\b|\b(?:PY)?TORCH[A-Z]*_[A-Z]|\bnn\.[A-Z]|register_buffer|strict=False|init_process_group|map_location|\bFSDP\b|\.to\((?:x\.)?device\)|\.(?:long|float|detach)\(\)/,
+    sign: /\btorch\.[a-z_]|\btorchrun\b|\b(?:PY)?TORCH[A-Z]*_[A-Z]|\bnn\.[A-Z]|register_buffer|load_state_dict|strict=False|init_process_group|map_location|\bFSDP\b|\.to\((?:x\.)?device\)|\.(?:long|float|detach)\(\)/,
     frameworks: ["torch"],
   },
   { sign: /num_workers|collate_fn|drop_last|state_dict|in_features|ignore_index/, frameworks: ["torch", "paddle"] },

@@ -42,7 +42,7 @@ export function renderCause(id: CauseId, style: Style, fix = CATALOGUE[id].fix):
     "",
     ...wrap(meaning, style.width - 2).map((line) => `  ${line}`),
     "",
-    ...labelled("fix", fix, style),
+    ...labelled("fix", fix.length > 0 ? fix : CATALOGUE[id].fix, style),
     ...labelled("test", [test], style),
     ...labelled("retry", [RETRY_ADVICE[retry]], style),
     ...labelled("read", reading, style),

@@ -1,6 +1,6 @@
 import type { Explanation } from "../diagnose/explain.js";
 import { renderCause, renderCauseList } from "./cause.js";
-import { renderOpenCauses } from "./diagnosis.js";
+import { renderOpenCauses, shownFixes } from "./diagnosis.js";
 import { labelled, type Style, wrap } from "./style.js";
 
 const WHOLE_LOG = "`firstfault diagnose LOG` also reads the stack, the progress and the other ranks.";
@@ -24,6 +24,7 @@ function renderAnswer(explanation: Explanation, style: Style): string[] {
     ...wrap(explanation.remark ?? "This message leaves more than one cause open.", style.width),
     "",
     ...because,
+    ...labelled("fix", shownFixes(ranked), style),
     ...renderOpenCauses(explanation.causes, style),
     "",
     ...wrap(WHOLE_LOG, style.width),

@@ -1,6 +1,7 @@
 // Turns the text of packs into rules, and refuses those that could not work.
 import * as v from "valibot";
 import { isNode, LineCounter, parseDocument, visit } from "yaml";
+import { textOf } from "../causes/advice-line.js";
 import { InputError } from "../errors.js";
 import { issueText } from "./pack-errors.js";
 import type { Rule } from "./rule.js";
@@ -14,7 +15,7 @@ export interface PlacedRule {
 
 function flawOf(rule: Rule): string | undefined {
   const { role, keyword, when, suggests = {}, weights, because, fix = [], tests = {}, pattern = "" } = rule;
-  const texts = [because ?? "", ...fix, ...Object.values(tests)].join(" ");
+  const texts = [because ?? "", ...fix.map(textOf), ...Object.values(tests)].join(" ");
   const [, group] =
     [...texts.matchAll(/(?<!\$)\{(\w+)(?::sh)?\}/g)].find(([, name]) => !pattern.includes(`(?<${name}>`)) ?? [];
   if (group) return `uses {${group}}, which its pattern does not capture`;

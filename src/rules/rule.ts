@@ -1,5 +1,6 @@
 // A rule as the engine sees it. The published types reach this file, so it is not inferred from schema.ts, which
 // would make them depend on valibot.
+import type { AdviceLine } from "../causes/advice-line.js";
 import type { Certainty, Phase } from "../causes/evidence.js";
 import type { CauseId } from "../causes/ids.js";
 import type { Frame, Zone } from "../parse/stacks/frame.js";
@@ -55,7 +56,7 @@ export interface Rule {
   preventsTraining?: true;
   retries?: true;
   because?: string;
-  fix?: string[];
+  fix?: AdviceLine[];
   tests?: Partial<Record<CauseId, string>>;
   source?: string;
   matches?: string[];

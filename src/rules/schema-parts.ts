@@ -27,11 +27,15 @@ export const Text = v.pipe(v.string(), v.nonEmpty());
 export const Pattern = v.pipe(Text, v.check(isValid, "is not a regular expression"));
 export const Id = v.pipe(v.string(), v.regex(/^[a-z\d-]+\/[a-z\d-]+$/, "is not of the form pack/name"));
 
-const Circumstances = v.strictObject({
+const Platform = v.strictObject({
   system: v.optional(list(v.picklist(SYSTEMS))),
   accelerator: v.optional(list(v.picklist(ACCELERATORS))),
   framework: v.optional(list(v.picklist(FRAMEWORKS))),
   uses: v.optional(list(v.picklist(TOOLS))),
+});
+
+const Circumstances = v.strictObject({
+  ...Platform.entries,
   zone: v.optional(list(v.picklist(ZONES))),
   phase: v.optional(list(v.picklist(PHASES))),
   shortage: v.optional(list(v.picklist(SHORTAGES))),
@@ -46,5 +50,12 @@ const Circumstances = v.strictObject({
 
 export const When = v.strictObject({ ...Circumstances.entries, not: v.optional(Circumstances) });
 
-const ConditionalLine = v.strictObject({ text: Text, when: When });
-export const AdviceLine = v.lazy((line) => (typeof line === "object" ? ConditionalLine : Text));
+const CuresLine = v.strictObject({ text: Text, when: When });
+export const AdviceLine = v.lazy((line) => (typeof line === "object" ? CuresLine : Text));
+
+/** A rule has tested the message and the frames already, so its lines ask only about the platform. */
+const OnPlatform = v.strictObject({
+  text: Text,
+  when: v.strictObject({ ...Platform.entries, not: v.optional(Platform) }),
+});
+export const RuleLine = v.lazy((line) => (typeof line === "object" ? OnPlatform : Text));

@@ -1,30 +1,10 @@
 // The form of a pack of rules. docs/rules.md describes it.
 import * as v from "valibot";
 import { CAUSE_IDS } from "../causes/ids.js";
+import { PHASES } from "../causes/phase.js";
 import { OWNERS, ZONES } from "../parse/stacks/frame.js";
-import { regexOf } from "./pattern.js";
+import { Id, list, Pattern, RuleLine, Text } from "./schema-parts.js";
 
-function isValid(source: string): boolean {
-  try {
-    regexOf(source);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-/** One value stands for a list of one. */
-function list<Item extends v.GenericSchema>(item: Item): v.GenericSchema<unknown, v.InferOutput<Item>[]> {
-  return v.pipe(
-    v.unknown(),
-    v.transform((value) => (Array.isArray(value) ? value : [value])),
-    v.array(item),
-  );
-}
-
-const Text = v.pipe(v.string(), v.nonEmpty());
-const Pattern = v.pipe(Text, v.check(isValid, "is not a regular expression"));
-const Id = v.pipe(v.string(), v.regex(/^[a-z\d-]+\/[a-z\d-]+$/, "is not of the form pack/name"));
 const CauseId = v.picklist(CAUSE_IDS);
 const Zones = list(v.picklist(ZONES));
 const Owners = list(v.picklist(OWNERS));
@@ -50,7 +30,7 @@ const Conditions = v.strictObject({
   nearFrame: v.optional(list(FrameTest)),
   lastFrame: v.optional(list(FrameTest)),
   notLastFrame: v.optional(list(FrameTest)),
-  phase: v.optional(list(v.picklist(["startup", "training", "validation", "checkpoint", "teardown"]))),
+  phase: v.optional(list(v.picklist(PHASES))),
   trained: v.optional(v.boolean()),
   alongside: v.optional(list(Id)),
   without: v.optional(list(Id)),
@@ -69,7 +49,7 @@ const Rule = v.strictObject({
   preventsTraining: v.optional(v.literal(true)),
   retries: v.optional(v.literal(true)),
   because: v.optional(Text),
-  fix: v.optional(list(Text)),
+  fix: v.optional(list(RuleLine)),
   tests: v.optional(v.record(CauseId, Text)),
   source: v.optional(Text),
   matches: v.optional(list(Text)),

@@ -1,9 +1,10 @@
 // What the rules say of the first fault, and what other records add to the causes that it leaves open.
+import { type AdviceLine, textOf } from "../causes/advice-line.js";
 import { surfacingAs } from "../causes/catalogue.js";
 import { atMost, type Certainty, type Evidence, type Quote } from "../causes/evidence.js";
 import { CUT_OFF, LOGGED } from "../parse/record.js";
 import type { Suggestion } from "../rules/hints.js";
-import { fill } from "../rules/match.js";
+import { fill, type Match } from "../rules/match.js";
 import type { Meaning } from "../rules/meaning.js";
 import { clipped } from "../text/words.js";
 import {
@@ -21,6 +22,12 @@ import {
 const LOOSE_REACH = 100;
 const MOST_RIVALS = 2;
 
+function filledLine(line: AdviceLine, match: Match): AdviceLine[] {
+  const text = fill(textOf(line), match);
+  if (text === null) return [];
+  return [typeof line === "string" ? text : { ...line, text }];
+}
+
 function evidenceOf({ cause, certainty, matches }: Suggestion, where: Quote, cap: Certainty): Evidence[] {
   return matches.map((match) => {
     const { id, because, fix = [], tests, suggests, weights = {}, role } = match.rule;
@@ -36,7 +43,7 @@ function evidenceOf({ cause, certainty, matches }: Suggestion, where: Quote, cap
       rules: [id],
       leads: match.rule.team ? true : undefined,
       because: (isArgued && because && fill(because, match)) || undefined,
-      fix: isMain ? fix.flatMap((text) => fill(text, match) ?? []) : [],
+      fix: isMain ? fix.flatMap((line) => filledLine(line, match)) : [],
       test: (test && fill(test, match)) || undefined,
     };
   });

@@ -159,12 +159,18 @@ describe("waits across groups", () => {
   test("every stalled rank is named, in siblings that share a name too", async () => {
     const entriesOf = (rank) => calls(rank < 2 ? 5 : 9, rank % 2, { group: "split" });
     const ranksOf = (rank) => ({ pg_config: { split: { ranks: rank < 2 ? "[0, 1]" : "[2, 3]" } } });
-    expect(guiltyOf(await inFolder(edited(dumps(entriesOf), ranksOf)))).toEqual(["distributed.straggler", [0, 2]]);
+    const diagnosis = await inFolder(edited(dumps(entriesOf), ranksOf));
+    expect(guiltyOf(diagnosis)).toEqual(["distributed.straggler", [0, 2]]);
+    expect(diagnosis.summary).toContain("ranks 0, 2 kept the others waiting");
+    expect(diagnosis.causes[0].fix[0]).toContain("what ranks 0, 2 share");
   });
 
   test("a rank that never finished what its peers did is named, though it queued as much", async () => {
     const entriesOf = (rank) => active(rank === 1 ? calls(5, 6) : calls(8, 3));
-    expect(guiltyOf(await inFolder(dumps(entriesOf)))).toEqual(["distributed.straggler", [1]]);
+    const diagnosis = await inFolder(dumps(entriesOf));
+    expect(guiltyOf(diagnosis)).toEqual(["distributed.straggler", [1]]);
+    expect(diagnosis.summary).toContain("rank 1 stopped inside a collective: a GPU may have failed");
+    expect(diagnosis.causes[0].fix[0]).toMatch(/Xid .* host of rank 1/);
   });
 
   test("counters show that a peer without entries in a group is past the collective", async () => {

@@ -132,3 +132,57 @@ cures:
       - text: free disk space, or write to another drive
         when: { system: windows }
     example: "OSError: [Errno 28] No space left on device"
+
+  - id: checkpoints/other-optimizer
+    keyword:
+      - "KeyError: 'exp_avg'"
+      - "KeyError: 'momentum'"
+      - "KeyError: 'betas'"
+      - "KeyError: 'step'"
+      - "KeyError: 'momentum_buffer'"
+    causes: checkpoint.mismatch
+    when: { stack: optim/, zone: optimizer }
+    fix: "the saved state is of another optimizer (SGD against Adam): use the one that saved it, or {weightsOnly}"
+    example:
+      - "@/torch/optim/adam.py step exp_avg = state['exp_avg']"
+      - "KeyError: 'exp_avg'"
+
+  - id: checkpoints/architecture-differs
+    keyword: in loading state_dict
+    broad: true
+    fix: build the model with the config, variant and number of classes that the checkpoint was trained with; to fine-tune, drop the keys that differ and pass `strict=False`
+    example: "RuntimeError: Error(s) in loading state_dict for ResNet:"
+
+  - id: checkpoints/script-archive
+    keyword:
+      - constants.pkl
+      - is a zip archive (did you mean to use torch.jit.load
+      - version_number <= kMaxSupportedFileFormatVersion
+      - version_ <= kMaxSupportedFileFormatVersion
+    fix:
+      - text: "this is no TorchScript file: load it with `torch.load`, or export the model first"
+        when: { message: constants\.pkl }
+      - text: "it was saved by a newer PyTorch: upgrade PyTorch, or save it again with `_use_new_zipfile_serialization=False`"
+        when: { not: { message: constants\.pkl } }
+    example: "RuntimeError: model.pth is a zip archive (did you mean to use torch.jit.load()?)"
+
+  - id: checkpoints/main-class-missing
+    keyword: Can't get attribute
+    when: { zone: load, message: "attribute '(?<name>\\w{1,60})' on <module '__main__'" }
+    fix: "the file holds an object of the script that saved it: define or import `{name}` in this script, and save only the `state_dict` from now on"
+    example:
+      - "@/torch/serialization.py load return _load(f)"
+      - "AttributeError: Can't get attribute 'Net' on <module '__main__'>"
+
+  - id: checkpoints/object-cannot-be-saved
+    keyword: [Can't pickle, cannot pickle, can't pickle]
+    when: { zone: save }
+    fix: save `model.state_dict()` and plain values, not whole objects with lambdas, locks or loggers in them
+    example:
+      - "@/torch/serialization.py save _save(obj, f)"
+      - "TypeError: cannot pickle '_thread.lock' object"
+
+  - id: checkpoints/no-file-given
+    keyword: has no attribute 'seek'
+    fix: "give `torch.load` the checkpoint's path: it got None or another object, so set the option for the weights"
+    example: "AttributeError: 'NoneType' object has no attribute 'seek'. You can only torch.load from a file that is seekable."

@@ -204,3 +204,18 @@ cures:
     when: { not: { message: out of memory } }
     fix: "`NCCL_DEBUG=INFO` names the CUDA error: for memory, lower {batchSize}; for a driver that is too old, install a PyTorch and NCCL for the CUDA that `nvidia-smi` shows; else set `NCCL_P2P_DISABLE=1`"
     example: "RuntimeError: NCCL error in: NCCLUtils.hpp:275, unhandled cuda error, NCCL version 2.19.3"
+
+  - id: gpu-errors/index-in-kernel
+    keyword: [index out of bounds, indexValue >= 0, idx_dim >= 0, device-side assert]
+    causes: data.index-out-of-range
+    broad: true
+    fix: "an index is beyond its table: check that labels run from 0 to the number of classes minus one, and token ids and lengths against the model's sizes"
+    example: 'IndexKernel.cu:92: operator(): block: [0,0,0], thread: [3,0,0] Assertion `index >= -sizes[i] && index < sizes[i] && "index out of bounds"` failed.'
+
+  - id: gpu-errors/plugin-will-not-build
+    keyword: [Setting up PyTorch plugin, _plugin']
+    causes: env.build-failure
+    fix:
+      - install the CUDA toolkit of `torch.version.cuda`, ninja, and a compiler that it supports (GCC, or Visual Studio's cl.exe on `PATH`), and set `CUDA_HOME`
+      - then delete the failed build in the `torch_extensions` cache
+    example: "RuntimeError: Error building extension 'bias_act_plugin'"

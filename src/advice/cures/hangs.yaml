@@ -5,7 +5,7 @@ cures:
   - id: hangs/gpu-stopped
     causes: distributed.straggler
     when: { fact: as when its GPU fails, guiltyRanks: 1 }
-    headline: "{ranks} never finished a collective that a peer did, so a GPU may have failed"
+    headline: "{ranks} stopped inside a collective: a GPU may have failed"
     fix:
       - "look for an Xid with `dmesg -T` on the host of {ranks}, and resume without that node if there is one"
       - "a longer timeout will not help; if no GPU reports a fault, read the log of {ranks} for a CUDA error"

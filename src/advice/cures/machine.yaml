@@ -187,7 +187,9 @@ cures:
       - could not connect to display
       - main thread is not in main loop
       - Tcl_AsyncDelete
-    fix: set `MPLBACKEND=Agg` (`matplotlib.use("Agg")`), and turn windows and rendering off; what must render runs under `xvfb-run`
+    fix:
+      - set `MPLBACKEND=Agg` (`matplotlib.use("Agg")`), and turn windows and rendering off
+      - what must render runs under `xvfb-run`
     example: "_tkinter.TclError: no display name and no $DISPLAY environment variable"
 
   - id: machine/no-opengl
@@ -287,7 +289,7 @@ cures:
         when: { message: ": --[\\w-]{1,60}: command" }
       - text: install `{command}`, or activate the environment or module that has it, inside the job script
         when: { not: { message: ": --[\\w-]{1,60}: command" } }
-    example: "launch.sh: line 9: srun: command not found"
+    example: "launch.sh: line 9: torchrun: command not found"
 
   - id: machine/compiler-error
     keyword:

@@ -4,7 +4,7 @@ cures:
     causes: numeric.non-finite
     when:
       {
-        message: "(?:learning_rate|\\blr)['\"]?[:=] ?['\"]?(?<rate>[1-9]\\d{0,8}(?:\\.\\d{1,20})?(?:e\\+?\\d{1,2})?)(?![\\d.e-])",
+        message: "(?:learning_rate|\\blr)['\"]?[:=] ?['\"]?(?!1(?:\\.0{1,20})?(?:e\\+?00?)?(?![\\d.e]))(?<rate>[1-9]\\d{0,8}(?:\\.\\d{1,20})?(?:e\\+?\\d{1,2})?)(?![\\d.e-])",
       }
     because: the learning rate in that line is {rate}
     fix: "lower the learning rate: {rate} is far too high, as when the minus sign of an exponent is lost (3e4 for 3e-4)"

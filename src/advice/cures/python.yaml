@@ -54,7 +54,11 @@ cures:
 
   - id: python/arguments-unknown
     keyword: unrecognized arguments
-    when: { message: "unrecognized arguments: (?<names>[^\\n]{1,120})", not: { message: local.rank } }
+    when:
+      {
+        message: "unrecognized arguments: (?<names>[^\\n]{1,120})",
+        not: { message: local.rank|torch.distributed|--nproc.per.node|--nnodes|--master.port|--num_processes },
+      }
     fix:
       - text: in a notebook, call `parse_args([])` or `parse_known_args()`
         when: { message: kernel-|ipykernel }
@@ -137,7 +141,7 @@ cures:
       message: "'(?<type>(?!tuple|list|dict|str)\\w{1,60})' object has no attribute '(?<name>\\w{1,60})'"
       not:
         message: "'NoneType'"
-    fix: "`{type}` has no `{name}` at {place}: define it in that class on every path and rank, or use the class, config or release of its package that this code was written for"
+    fix: "`{type}` has no `{name}` at {place}: define it in that class, or use the class, config or release of its package that this code was written for"
     example:
       - /work/train.py main self.ema.update()
       - "AttributeError: 'Solver' object has no attribute 'ema'"
@@ -176,10 +180,10 @@ cures:
 
   - id: python/argument-unknown
     keyword: unexpected keyword argument
-    causes: [code.exception, config.invalid]
+    causes: [code.exception, config.invalid, env.package-version]
     broad: true
     when: { message: "keyword argument '(?<name>\\w{1,60})'" }
-    fix: remove `{name}` from the call or config, or add it to the function that gets it
+    fix: remove or rename `{name}` in the call or config, or add it to the function; if that is a library's, install the version that this code was written for
     example:
       - /work/train.py main net = Net(depth=3)
       - "TypeError: Net.__init__() got an unexpected keyword argument 'depth'"
@@ -528,4 +532,38 @@ cures:
     fix: "`{package}` and the code around it are of different times: install the version of it that the project's requirements name, which for older code is a downgrade; else upgrade both"
     example:
       - "@/lib/core.py run self.hook(step=1)"
-      - "TypeError: hook() got an unexpected keyword argument 'step'"
+      - "TypeError: cannot unpack non-iterable Output object"
+
+  - id: python/read-only-property
+    keyword: [can't set attribute, has no setter]
+    broad: true
+    fix: "that name is a read-only property of the base class: rename your attribute, or install the version of the library that the code was written for"
+    example: "AttributeError: can't set attribute"
+
+  - id: python/join-numbers
+    keyword: ["expected str instance,", can only concatenate str, expected string or bytes-like object]
+    broad: true
+    when: { not: { stack: jinja2/ } }
+    fix: "a value is no string: convert it with `str()`, and filter out rows where it is None or NaN"
+    example: "TypeError: sequence item 0: expected str instance, int found"
+
+  - id: python/format-of-other-type
+    keyword: unsupported format string passed to
+    broad: true
+    fix: "the value is None or a tensor: format `float(x)` or `x.item()`, and skip what was never computed"
+    example: "TypeError: unsupported format string passed to NoneType.__format__"
+
+  - id: python/own-name-missing
+    keyword: cannot import name
+    causes: code.exception
+    broad: true
+    when: { message: "cannot import name '?(?<name>\\w{1,60})" }
+    fix: "the project's module has no `{name}`: update the repository as a whole, remove or correct that import, and check that no other copy comes first on the path"
+    example: "ImportError: cannot import name 'Stem' from 'models.blocks' (/work/app/models/blocks.py)"
+
+  - id: python/worker-error-hidden
+    keyword: in DataLoader worker process
+    broad: true
+    when: { message: "Caught \\w{1,40} in DataLoader worker process \\d{1,3}\\.\\s{0,4}$" }
+    fix: "{noWorkers} and rerun: the dataset's own traceback then names the line and the sample"
+    example: "IndexError: Caught IndexError in DataLoader worker process 3."

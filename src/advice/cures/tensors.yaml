@@ -106,7 +106,8 @@ cures:
     example: "RuntimeError: Subtraction, the `-` operator, with a bool tensor is not supported."
 
   - id: tensors/fill-overflows-half
-    keyword: [cannot be converted to type at::Half, cannot be converted to type c10::Half]
+    keyword:
+      [cannot be converted to type Half, cannot be converted to type at::Half, cannot be converted to type c10::Half]
     fix: fill with `torch.finfo(x.dtype).min` in place of a constant such as -1e9, or {useBf16}
     example: "RuntimeError: value cannot be converted to type at::Half without overflow"
 
@@ -194,8 +195,14 @@ cures:
     example: "ValueError: Required crop size (256, 256) is larger than input image size (200, 180)"
 
   - id: tensors/too-few-to-sample
-    keyword: [selected index k out of range, larger sample than population, Sample larger than population]
-    fix: "there are fewer items than it picks at {place}: lower that number (`min(k, n)`), or supply more data"
+    keyword:
+      [
+        selected index k out of range,
+        k not in range for dimension,
+        larger sample than population,
+        Sample larger than population,
+      ]
+    fix: "there are fewer items than it picks at {place}: lower that number (`min(k, n)`; top-5 accuracy needs five classes), or supply more data"
     example:
       - /work/net.py forward top = scores.topk(k)
       - "RuntimeError: selected index k out of range"
@@ -393,3 +400,55 @@ cures:
       - set {classes} to the highest label plus one, with labels that start at 0
       - give unlabelled data the loss's `ignore_index`; masks must hold class indices, not 0/255 or colours (`firstfault fix masks`)
     example: "RuntimeError: CUDA error: device-side assert triggered"
+
+  - id: tensors/linear-input
+    keyword: "size mismatch, m1:"
+    when: { message: "m1: \\[\\d{1,9} x (?<got>\\d{1,12})\\], m2: \\[(?<wanted>\\d{1,12}) x" }
+    fix: set that layer's `in_features` to {got}, not {wanted}, or use the input size that the model was designed for
+    example: "RuntimeError: size mismatch, m1: [128 x 2048], m2: [512 x 101]"
+
+  - id: tensors/loss-is-a-number
+    keyword:
+      - object has no attribute 'backward'
+      - "'float' object has no attribute 'item'"
+      - "'int' object has no attribute 'item'"
+      - "'int' object has no attribute 'detach'"
+      - "'float' object has no attribute 'detach'"
+    fix: "the loss is a plain number here: a term stayed at its initial 0, or `.item()` came too early; start from a tensor, and skip batches that add nothing"
+    example: "AttributeError: 'int' object has no attribute 'backward'"
+
+  - id: tensors/array-for-tensor
+    keyword:
+      - "'numpy.ndarray' object has no attribute"
+      - must be Tensor, not numpy.ndarray
+      - "'Tensor' object has no attribute 'astype'"
+      - expected np.ndarray (got
+    broad: true
+    fix: "an array and a tensor are mixed up at {place}: convert with `torch.as_tensor(x)`, or with `.cpu().numpy()` the other way"
+    example: "AttributeError: 'numpy.ndarray' object has no attribute 'to'"
+
+  - id: tensors/strings-as-tensor
+    keyword:
+      - too many dimensions 'str'
+      - invalid data type 'str'
+      - an integer is required (got type str)
+      - can't convert np.ndarray of type numpy.str_
+      - "'str' object cannot be interpreted as an integer"
+    fix: map the strings to numbers first, as with class names to ids, or convert digits with `int()`
+    example: "ValueError: too many dimensions 'str'"
+
+  - id: tensors/unsigned-array
+    keyword: [can't convert np.ndarray of type numpy.uint, Could not infer dtype of]
+    fix: convert the value first, with `astype(np.int64)` or `astype(np.float32)`, and filter out None; for plain NumPy types, install `numpy<2`
+    example: "TypeError: can't convert np.ndarray of type numpy.uint16."
+
+  - id: tensors/module-on-cpu
+    keyword:
+      - is on CPU, but expected
+      - but found type torch.cuda
+      - but got torch.cuda.
+      - Expected object of backend
+      - Expected object of device type
+    causes: model.device-mismatch
+    fix: "move both to one device: `model.to(device)` for the model, and `x = x.to(device)` for each input and each tensor made at {place}"
+    example: "RuntimeError: Expected object of backend CUDA but got backend CPU for argument #2 'weight'"

@@ -337,8 +337,8 @@ cures:
     example: "F0102 10:00:00.000000 12 layer_factory.hpp:81] Check failed: registry.count(type) == 1 (0 vs. 1) Unknown layer type: Warp"
 
   - id: trainers/vocabulary-too-large
-    keyword: [Vocabulary size too high, Vocabulary size is too high]
-    fix: lower `vocab_size` to the limit in the message, or set `hard_vocab_limit=false`
+    keyword: ["trainer_spec_.vocab_size()) ==", Vocabulary size too high, Vocabulary size is too high]
+    fix: lower `vocab_size` to what the corpus can fill, or set `hard_vocab_limit=false`
     example: "RuntimeError: Internal: Vocabulary size too high (8000). Please set it to a value <= 500."
 
   - id: trainers/sample-over-limit
@@ -372,3 +372,139 @@ cures:
       - text: run `wandb login` or set `WANDB_API_KEY`; or turn it off with `WANDB_MODE=disabled`
         when: { not: { message: wandb\.init } }
     example: "wandb.errors.UsageError: api_key not configured (no-tty)."
+
+  - id: trainers/masks-missing
+    keyword:
+      - Cannot find field 'gt_masks'
+      - Cannot find field 'gt_keypoints'
+      - "KeyError: 'gt_masks'"
+      - "KeyError: 'segmentation'"
+    fix: "the model has a head for which the data has no labels: add `segmentation` (or keypoints) to every annotation, or use a config without that head (`MODEL.MASK_ON False`, Faster R-CNN)"
+    example: "AttributeError: Cannot find field 'gt_masks' in the given Instances!"
+
+  - id: trainers/mask-format
+    keyword:
+      - Cannot create polygons
+      - Failed to use mask_format
+      - Argument 'bb' has incorrect type
+      - input type is not supported
+    fix: give each polygon at least three points, in a list of lists; for RLE masks, set `INPUT.MASK_FORMAT = "bitmask"`
+    example: "ValueError: Cannot create polygons: Expect a list of polygons per instance."
+
+  - id: trainers/text-proto
+    keyword: text_format.ParseError
+    fix:
+      - text: "that field is unknown to this version: correct its spelling or remove it, or compile the protos of the version that the config was written for"
+        when: { message: no field named }
+      - text: "correct the config at the line and column that the message gives: use plain double quotes, forward slashes and matching braces"
+        when: { not: { message: no field named } }
+    example: "google.protobuf.text_format.ParseError: 11:5 : Expected string but found: 'x'"
+
+  - id: trainers/not-registered
+    keyword:
+      - not registered
+      - Couldn't find a choice class
+      - is not a registered
+      - Could not infer task type
+      - Could not infer model type
+    broad: true
+    fix: check the name's spelling; if it is the project's own, import the module that registers it, and install that copy of the project (`pip install -e .`) rather than the stock package
+    example: "ValueError: Task with name: walk was not registered"
+
+  - id: trainers/launcher-options-misplaced
+    keyword: unrecognized arguments
+    causes: [config.invalid, distributed.launch]
+    when:
+      message: "unrecognized arguments: [^\\n]{0,80}(?:torch\\.distributed|--nproc.per.node|--nnodes|--master.port|--num_processes)"
+    fix: "put the launcher and its options before the script: `torchrun --nproc_per_node=N train.py ARGS`"
+    example: "train.py: error: unrecognized arguments: --nproc_per_node 2"
+
+  - id: trainers/accelerate-unconfigured
+    keyword: "'NoneType' object"
+    when: { stack: "accelerate/commands/launch\\.py:[^\\n]{0,300}$" }
+    fix: run `accelerate config` (or `accelerate config default`), and upgrade accelerate
+    example:
+      - "@/accelerate/commands/launch.py simple_launcher mode = args.mixed_precision.lower()"
+      - "AttributeError: 'NoneType' object has no attribute 'lower'"
+
+  - id: trainers/placeholder-optimizer
+    keyword:
+      - "'DummyOptim' object"
+      - "'DummyScheduler' object"
+      - without specifying an optimizer in the config
+      - cannot specify an optimizer in the config file and in the code
+    fix:
+      - text: start with `accelerate launch` or `deepspeed`, not plain `python`, so that DeepSpeed replaces the placeholder
+        when: { message: object has no }
+      - text: "define the optimizer in one place: in the DeepSpeed config with `DummyOptim` in the code, or in the code alone"
+        when: { not: { message: object has no } }
+    example: "AttributeError: 'DummyOptim' object has no attribute 'step'"
+
+  - id: trainers/vllm-server
+    keyword: [vLLM server can't be reached, requested device for vllm]
+    fix:
+      - text: start `trl vllm-serve` on GPUs of its own first, or share the trainer's with `vllm_mode="colocate"`, or set `use_vllm=False`
+        when: { message: reached }
+      - text: leave one GPU for vLLM by lowering `--num_processes`; with a single GPU, set `vllm_device="cuda:0"` or `use_vllm=False`
+        when: { message: device }
+    example: "ConnectionError: The vLLM server can't be reached at 0.0.0.0:8000 after 120 seconds."
+
+  - id: trainers/model-on-several-devices
+    keyword:
+      - device_ids and output_device arguments only work with
+      - input module must be on the same type of devices
+    fix: 'give each rank the whole model on its own GPU before DDP wraps it: drop `device_map="auto"`, or run one process without DDP'
+    example: "ValueError: DistributedDataParallel device_ids and output_device arguments only work with single-device/multiple-device GPU modules or CPU modules"
+
+  - id: trainers/molecule-is-none
+    keyword: did not match C++ signature
+    when: { message: "rdkit[^\\n]{0,80}NoneType" }
+    fix: "RDKit gives None for a SMILES that it cannot parse: filter out the invalid molecules, and any header line"
+    example: "Boost.Python.ArgumentError: Python argument types in rdkit.Chem.rdmolops.AddHs(NoneType) did not match C++ signature:"
+
+  - id: trainers/native-arguments
+    keyword: [incompatible function arguments, did not match C++ signature]
+    broad: true
+    fix: "compare the arguments passed with the signature in the message: convert their types, or rebuild the extension from the version that this code uses"
+    example: "TypeError: sample(): incompatible function arguments. The following argument types are supported:"
+
+  - id: trainers/no-terminal
+    keyword: EOF when reading a line
+    fix: "the script asks a question, and the job has no terminal: pass the answer as an option, or remove the `input()`"
+    example: "EOFError: EOF when reading a line"
+
+  - id: trainers/not-a-repository
+    keyword: [InvalidGitRepositoryError, not a git repository, Bad git executable, dubious ownership]
+    fix: "the script reads git's state: install git and run it in a clone (`git init` will do), or mark the folder with `git config --global --add safe.directory`"
+    example: "git.exc.InvalidGitRepositoryError: /work"
+
+  - id: trainers/mujoco-missing
+    keyword: [You appear to be missing MuJoCo, Missing path to your environment variable, GL/osmesa.h]
+    fix: unpack MuJoCo 2.1.0 to ~/.mujoco/mujoco210, add its `bin` to `LD_LIBRARY_PATH`, and install libosmesa6-dev and patchelf
+    example: "Exception: You appear to be missing MuJoCo."
+
+  - id: trainers/isaac-import-order
+    keyword: PyTorch was imported before isaacgym
+    fix: import isaacgym before torch
+    example: "ImportError: PyTorch was imported before isaacgym modules."
+
+  - id: trainers/libpython
+    keyword: libpython3
+    when: { message: cannot open shared object }
+    fix: "add the environment's own lib folder: `export LD_LIBRARY_PATH=$CONDA_PREFIX/lib:$LD_LIBRARY_PATH`"
+    example: "ImportError: libpython3.8.so.1.0: cannot open shared object file: No such file or directory"
+
+  - id: trainers/slurm-absent
+    keyword:
+      - Munge encode failed
+      - Could not establish a configuration source
+      - "srun: command not found"
+      - "srun: not found"
+      - "sbatch: command not found"
+    fix: "Slurm does not work on this machine: use the project's script without it (dist_train.sh, or `torchrun`), or submit from the cluster's login node"
+    example: 'srun: error: Munge encode failed: Failed to access "/var/run/munge/munge.socket.2"'
+
+  - id: trainers/mlflow-parameter
+    keyword: [Changing param values is not allowed, exceeded length limit of]
+    fix: start a new MLflow run rather than reusing one, shorten long parameters, or turn MLflow logging off
+    example: "mlflow.exceptions.MlflowException: Changing param values is not allowed."

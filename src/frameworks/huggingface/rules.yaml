@@ -154,8 +154,6 @@ rules:
     role: fault
     suggests: { config.invalid: likely, env.package-version: possible }
     because: the script has no arguments {names}
-    fix:
-      - "remove or rename them: names change between releases, as evaluation_strategy became eval_strategy"
     source: "transformers: src/transformers/hf_argparser.py"
     matches:
       - "ValueError: Some specified arguments are not used by the HfArgumentParser: ['--lora']"

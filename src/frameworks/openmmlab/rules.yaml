@@ -76,7 +76,10 @@ rules:
     suggests: { config.invalid: likely, env.package-version: possible }
     overrides: openmmlab/builder-refuses-key
     because: a config entry and the class that it names disagree about {key}
-    fix: *builder-refuses-key-fix
+    fix:
+      - "correct or remove {key} in that entry of the config"
+      - text: "a base config's keys stay when you change `type`, unless you add `_delete_=True`"
+        when: { uses: openmmlab }
     source: "mmcv: mmcv/utils/registry.py"
     matches:
       - "TypeError: EncoderDecoder: SwinTransformer: __init__() got an unexpected keyword argument 'depth'"
@@ -89,7 +92,10 @@ rules:
     suggests: { config.invalid: likely, env.package-version: possible, env.missing-package: possible }
     because: the config names {type}, which the {registry} registry does not hold
     fix:
-      - "check the spelling and the scope of {type}; if it is yours, import its module (custom_imports in OpenMMLab) and install your copy with pip install -e "
+      - text: "check the spelling and the scope of {type}; if it is yours, import its module with `custom_imports`, and install your copy with `pip install -e .`"
+        when: { uses: openmmlab }
+      - text: "check the spelling of {type}; if it is the project's own, import the module that registers it, and install the project with `pip install -e .`"
+        when: { not: { uses: openmmlab } }
     source: "mmengine: mmengine/registry/build_functions.py"
     matches:
       - "KeyError: 'MyHead is not in the mmseg::model registry.'"

@@ -47,7 +47,10 @@ rules:
     suggests: { env.build-failure: confirmed }
     because: code must be compiled at run time, and no compiler was found
     fix:
-      - install gcc and g++ (on Windows, the Visual Studio Build Tools), or name them in CC and CXX
+      - text: "install gcc and g++, or name them in CC and CXX"
+        when: { not: { system: windows } }
+      - text: "install the Visual Studio Build Tools with C++, and put cl.exe on PATH"
+        when: { system: windows }
     source: "triton: python/triton/runtime/build.py"
     matches:
       - "RuntimeError: Failed to find C compiler. Please specify via CC environment variable."

@@ -254,7 +254,9 @@ rules:
     overrides: checkpoints/state-dict-refused
     because: "{key} is {saved} in the checkpoint and {built} in the model"
     fix:
-      - build the model with the settings that the checkpoint was trained with; to fine-tune with a new head, drop {key} from the state dict (ignore_mismatched_sizes=True in Transformers)
+      - "build the model with the config and number of classes that the checkpoint was trained with; to fine-tune with a new head, drop {key} from the state dict"
+      - text: "`ignore_mismatched_sizes=True` in `from_pretrained` drops such weights"
+        when: { uses: [transformers, diffusers] }
     source: "pytorch: torch/nn/modules/module.py"
     matches:
       - |-

@@ -210,9 +210,6 @@ rules:
     role: fault
     suggests: { distributed.unused-parameters: confirmed }
     because: some parameters got no gradient in the previous step, so DDP is still waiting for them
-    fix:
-      - "freeze or remove the parameters that take no part in the loss: {names}"
-      - "or set find_unused_parameters=True (Hugging Face: ddp_find_unused_parameters; Lightning: strategy='ddp_find_unused_parameters_true'); TORCH_DISTRIBUTED_DEBUG=DETAIL prints their names"
     source: "pytorch: torch/csrc/distributed/c10d/reducer.cpp"
     matches:
       - |-

@@ -229,7 +229,11 @@ rules:
     suggests: { memory.gpu-oom: likely, env.library-conflict: possible, env.driver-mismatch: possible }
     because: a CUDA library could not start, as happens once TensorFlow or JAX has reserved the whole GPU
     fix:
-      - "set TF_FORCE_GPU_ALLOW_GROWTH=true (JAX: XLA_PYTHON_CLIENT_PREALLOCATE=false), and check nvidia-smi for other processes"
+      - text: "set TF_FORCE_GPU_ALLOW_GROWTH=true (memory growth)"
+        when: { not: { framework: [jax, torch] } }
+      - text: "set XLA_PYTHON_CLIENT_PREALLOCATE=false"
+        when: { not: { framework: [tensorflow, torch] } }
+      - "end other processes on that GPU, which nvidia-smi lists"
     tests: *cublas-failed-tests
     source: "xla: xla/stream_executor/cuda/cuda_dnn.cc"
     matches:

@@ -16,7 +16,10 @@ rules:
     suggests: { env.no-gpu: confirmed }
     because: the installed framework is a CPU build
     fix:
-      - uninstall it and install the CUDA build (for Paddle, paddlepaddle-gpu); on a machine with no NVIDIA GPU, set the device to cpu or mps
+      - text: "replace paddlepaddle with paddlepaddle-gpu"
+        when: { framework: paddle }
+      - "uninstall it and install the CUDA build"
+      - "on a machine with no NVIDIA GPU, set the device to cpu"
     source: "pytorch: torch/cuda/__init__.py"
     matches:
       - "F0102 10:00:00.000000 12 common.cpp:66] Cannot use GPU in CPU-only Caffe: check mode."

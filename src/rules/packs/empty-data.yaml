@@ -115,8 +115,6 @@ rules:
     role: symptom
     suggests: { data.empty: likely, config.invalid: possible, code.exception: possible }
     because: a list of samples or results is empty
-    fix:
-      - check the data root and the file suffixes; in OpenMMLab, class names that differ from the annotations' filter out every image
     source: "mmengine: mmengine/dataset/base_dataset.py"
     matches:
       - "ValueError: need at least one array to concatenate"
@@ -140,8 +138,6 @@ rules:
     role: fault
     suggests: { data.empty: confirmed }
     because: the dataset's length is 0
-    fix:
-      - "print the folder and the pattern that the dataset lists: the root, the split's name or the file extension finds nothing"
     source: "pytorch: torch/utils/data/sampler.py"
     matches:
       - "ValueError: num_samples should be a positive integer value, but got num_samples=0"

@@ -173,10 +173,6 @@ rules:
     role: fault
     suggests: { memory.gpu-oom: confirmed }
     because: the GPU had no room for an allocation
-    fix:
-      - "free at least {asked} on that GPU: only {free} of its {total} was left"
-      - lower the batch size per GPU or the input size, and make up for it with gradient accumulation
-      - check nvidia-smi for other processes on that GPU, and run validation under torch.no_grad()
     source: "pytorch: c10/cuda/CUDACachingAllocator.cpp"
     matches:
       - "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB. GPU 0 has a total capacity of 23.64 GiB of which 1.19 GiB is free."

@@ -130,7 +130,6 @@ rules:
     when: { raised: true }
     role: fault
     suggests: { memory.shared-memory: likely, system.disk-full: possible }
-    fix: *shared-memory-for-semaphore-fix
     source: "cpython: Objects/exceptions.c"
     matches:
       - "OSError: [Errno 28] No space left on device: '/dev/shm/cache'"
@@ -141,7 +140,6 @@ rules:
     role: fault
     suggests: { memory.shared-memory: confirmed }
     because: PyTorch could not put a batch in /dev/shm
-    fix: *shared-memory-for-semaphore-fix
     source: "pytorch: aten/src/ATen/MapAllocator.cpp"
     matches:
       - "RuntimeError: unable to write to file </torch_91_2208_0>: No space left on device (28)"

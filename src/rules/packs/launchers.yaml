@@ -31,8 +31,6 @@ rules:
     role: cascade
     suggests: { memory.shared-memory: likely, system.storage-io: possible }
     because: a process ended on a bus error, as it does when /dev/shm is full
-    fix:
-      - "enlarge /dev/shm (Docker: --shm-size=16g or --ipc=host; Kubernetes: an emptyDir with medium: Memory)"
     source: "pytorch: torch/distributed/elastic/multiprocessing/api.py"
     matches:
       - "traceback : Signal 7 (SIGBUS) received by PID 4121"

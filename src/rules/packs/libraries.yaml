@@ -97,7 +97,10 @@ rules:
     suggests: { env.library-conflict: likely, env.extension-abi: possible, env.package-version: possible }
     because: a native library, or one that it depends on, is missing or is the wrong copy
     fix:
-      - on Windows, install the current Visual C++ Redistributable and take other CUDA folders off PATH; on Linux, check LD_LIBRARY_PATH
+      - text: "install the current Visual C++ Redistributable, take other CUDA folders off PATH, and reinstall that package for your Python and CUDA"
+        when: { not: { system: [linux, macos] } }
+      - text: "install that library, or add its folder to LD_LIBRARY_PATH"
+        when: { not: { system: windows } }
     source: "pytorch: torch/__init__.py"
     matches:
       - "RuntimeError: nvrtc: error: failed to open libnvrtc-builtins.so.12.1."

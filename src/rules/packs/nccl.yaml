@@ -148,8 +148,6 @@ rules:
     suggests: { memory.shared-memory: likely, system.permission: possible, kernel.defect: possible }
     overrides: [nccl/invalid-usage, nccl/remote-error]
     because: NCCL could not make its segment in /dev/shm
-    fix:
-      - "enlarge /dev/shm (Docker: --shm-size=16g or --ipc=host; Kubernetes: an emptyDir with medium: Memory)"
     source: "nccl: src/os/linux.cc"
     matches:
       - NCCL WARN Error while creating shared memory segment nccl-shm-recv-1 (size 9637888)

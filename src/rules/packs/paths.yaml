@@ -91,7 +91,9 @@ rules:
     overrides: paths/path-not-found
     because: the dataset was looked for at {path}
     fix:
-      - "give the dataset's root as an absolute path; Ultralytics joins a relative one to datasets_dir: see yolo settings"
+      - "give the dataset's root as an absolute path"
+      - text: "a relative `path` in the data YAML is joined to `datasets_dir`: see `yolo settings`"
+        when: { uses: ultralytics }
     source: "ultralytics: ultralytics/data/utils.py"
     matches:
       - "RuntimeError: Dataset 'a.yaml' images not found, missing path '/d/valid/images'"
@@ -144,7 +146,9 @@ rules:
     suggests: { data.missing-file: likely, data.corrupt-file: possible, data.invalid-values: possible }
     because: "OpenCV was given an empty image: imread returns one for a missing or a damaged file"
     fix:
-      - print the path just before cv2.imread, then check that the file exists and opens; on Windows, avoid non-ASCII paths
+      - "print the path just before cv2.imread, then check that the file exists and opens"
+      - text: "cv2.imread cannot open a path with letters outside ASCII"
+        when: { system: windows }
     source: "opencv: modules/imgproc/src/color.cpp"
     matches:
       - "cv2.error: OpenCV(4.8.0) color.cpp:182: error: (-215:Assertion failed) !_src.empty() in function 'cvtColor'"

@@ -24,9 +24,6 @@ rules:
     role: fault
     suggests: { distributed.port-in-use: confirmed }
     because: another process already listens on the port
-    fix:
-      - find what holds it with `ss -ltnp 'sport = :{port}'`; it is often a rank left over from an earlier run
-      - "choose another port: --master_port for torchrun and DeepSpeed, --main_process_port for accelerate, PORT for OpenMMLab's dist_train.sh"
     source: "pytorch: torch/csrc/distributed/c10d/socket.cpp"
     matches:
       - "RuntimeError: Address already in use"
@@ -44,8 +41,6 @@ rules:
     role: fault
     suggests: { distributed.port-in-use: likely, distributed.rendezvous: possible }
     because: the launcher could not listen on its port
-    fix:
-      - "choose another port: --master_port for torchrun and DeepSpeed, --main_process_port for accelerate"
     source: "accelerate: src/accelerate/utils/launch.py"
     matches:
       - "ConnectionError: Tried to launch distributed communication on port `29500`, but another process is utilizing it."

@@ -219,8 +219,6 @@ rules:
     role: fault
     suggests: { model.dtype-mismatch: confirmed }
     because: mixed precision needs trainable weights in float32, and these are float16
-    fix:
-      - load the model in float32 or cast the trainable parameters with .float(); or train in bf16, which needs no scaler
     source: "pytorch: torch/amp/grad_scaler.py"
     matches:
       - "ValueError: Attempting to unscale FP16 gradients."

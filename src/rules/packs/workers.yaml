@@ -16,9 +16,6 @@ rules:
     role: fault
     suggests: { memory.shared-memory: likely }
     because: a DataLoader worker got a bus error, as it does when /dev/shm is full
-    fix:
-      - "enlarge /dev/shm (Docker: --shm-size=16g or --ipc=host; Kubernetes: an emptyDir with medium: Memory)"
-      - or lower num_workers
     source: "pytorch: torch/csrc/DataLoader.cpp"
     matches:
       - "RuntimeError: DataLoader worker (pid 77) is killed by signal: Bus error."

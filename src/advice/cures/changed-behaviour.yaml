@@ -1,0 +1,152 @@
+cures:
+  - id: changed-behaviour/stft
+    keyword: [requires the return_complex parameter, istft requires a complex-valued input]
+    fix: pass `return_complex=True` to `torch.stft`, and `torch.view_as_real` on its result where the code expects pairs; `istft` takes `view_as_complex`; or install PyTorch 1.13
+    example: "RuntimeError: stft requires the return_complex parameter be given for real inputs"
+
+  - id: changed-behaviour/librosa-keywords
+    keyword: positional argument
+    when:
+      message: \b(?:mel|melspectrogram|resample|pad_center|mfcc|stft|pitch_shift|time_stretch|fix_length)\(\) takes [01] positional
+    fix: "librosa 0.10 takes these by keyword: write `sr=`, `n_fft=`, `y=` and so on, or run `pip install 'librosa<0.10'`"
+    example: "TypeError: mel() takes 0 positional arguments but 5 were given"
+
+  - id: changed-behaviour/yaml-loader
+    keyword: "missing 1 required positional argument: 'Loader'"
+    fix: call `yaml.safe_load`, or run `pip install 'pyyaml<6'`
+    example: "TypeError: load() missing 1 required positional argument: 'Loader'"
+
+  - id: changed-behaviour/lightning-hooks
+    keyword: positional argument
+    when:
+      message: \b(?<hook>lr_scheduler_step|optimizer_step|on_(?:train|validation|test)_(?:batch|epoch)_(?:start|end)|on_before_optimizer_step|configure_gradient_clipping|training_step)\(\) (?:takes|missing)
+      not:
+        uses: trainer
+    fix: "Lightning changed the arguments of `{hook}` between 1.x and 2.0 (`optimizer_idx`, `dataloader_idx`, `outputs`): match your release's signature, or install the pytorch-lightning version that the project names"
+    example: "TypeError: Net.on_train_batch_start() missing 1 required positional argument: 'dataloader_idx'"
+
+  - id: changed-behaviour/several-optimizers
+    keyword: Training with multiple optimizers is only supported with manual
+    fix: set `self.automatic_optimization = False` and step the optimizers yourself, or run `pip install 'pytorch-lightning<2'`
+    example: "RuntimeError: Training with multiple optimizers is only supported with manual optimization."
+
+  - id: changed-behaviour/metric-task
+    keyword: "required positional argument: 'task'"
+    fix: pass `task="multiclass"` (or `"binary"`) with `num_classes`, or run `pip install 'torchmetrics<0.11'`
+    example: "TypeError: Accuracy.__new__() missing 1 required positional argument: 'task'"
+
+  - id: changed-behaviour/keras-optimizers
+    keyword:
+      - object has no attribute 'get_updates'
+      - decay is deprecated in the new Keras optimizer
+      - "`keras.optimizers.legacy` is not supported"
+      - "Argument(s) not recognized: {'lr'"
+      - "`tf.compat.v1.keras` Optimizer"
+    fix:
+      - text: write `learning_rate=` in place of `lr=`
+        when: { message: "'lr'" }
+      - text: use the optimizer from `tf.keras.optimizers.legacy`; under Keras 3, install tf-keras and set `TF_USE_LEGACY_KERAS=1`
+        when: { not: { message: "'lr'" } }
+    example: "AttributeError: 'Adam' object has no attribute 'get_updates'"
+
+  - id: changed-behaviour/two-kerases
+    keyword:
+      - has no attribute '_keras_history'
+      - has no attribute '_keras_shape'
+      - The added layer must be an instance of class Layer
+      - has no attribute 'get_default_graph'
+      - has no attribute '_inbound_nodes'
+    fix: import everything from one Keras, `tensorflow.keras` or `keras`, in versions that belong together, and wrap raw tensor operations in a `Lambda` layer
+    example: "AttributeError: 'Tensor' object has no attribute '_keras_history'"
+
+  - id: changed-behaviour/contrib
+    keyword: [has no attribute 'contrib', No module named 'tensorflow.contrib']
+    fix: "`tf.contrib` ended with TensorFlow 1: install TensorFlow 1.15 (Python 3.7), or port to `tf_slim` and `tf.compat.v1`"
+    example: "AttributeError: module 'tensorflow' has no attribute 'contrib'"
+
+  - id: changed-behaviour/frozen-dict
+    keyword: ["'dict' object has no attribute 'unfreeze'", pop expected at most]
+    when: { framework: jax }
+    fix: "Flax 0.7.1 and later return plain dicts: use `flax.core.unfreeze(x)` and `flax.core.pop`, or install `flax<0.7.1`"
+    example:
+      - "@/flax/core/scope.py init params = variables.unfreeze()"
+      - "AttributeError: 'dict' object has no attribute 'unfreeze'"
+
+  - id: changed-behaviour/paddle-scalars
+    keyword: ["The axis is expected to be in range of [0, 0)", "too many indices for array: array is 0-dimensional"]
+    when: { framework: paddle }
+    fix: "Paddle 2.5 returns 0-D tensors: upgrade the toolkit (PaddleSeg 2.9), write `float(x)` for `x.numpy()[0]`, or install paddlepaddle 2.4"
+    example:
+      - "@/paddle/tensor/manipulation.py concat return _C_ops.concat(input, axis)"
+      - "ValueError: (InvalidArgument) The axis is expected to be in range of [0, 0), but got 0"
+
+  - id: changed-behaviour/graph-data-of-older-release
+    keyword: object was created by an older version of PyG
+    fix: delete the dataset's `processed/` folder, so that it is built again
+    example: "RuntimeError: The 'data' object was created by an older version of PyG."
+
+  - id: changed-behaviour/edge-index-type
+    keyword: [only supports `torch.LongTensor` of shape, only supports integer tensors of shape]
+    fix: "give `edge_index` as an int64 tensor of shape [2, edges]: `torch.as_tensor(edges).long().t().contiguous()` for a list of pairs"
+    example: "ValueError: `MessagePassing.propagate` only supports `torch.LongTensor` of shape `[2, num_messages]`"
+
+  - id: changed-behaviour/scalar-gradient
+    keyword: "Mismatch in shape: grad_output[0]"
+    fix: "pass `backward` a gradient of the loss's shape: `torch.tensor(1.0)` for a scalar, not a tensor of one element"
+    example: "RuntimeError: Mismatch in shape: grad_output[0] has a shape of torch.Size([1]) and output[0] has a shape of torch.Size([])."
+
+  - id: changed-behaviour/tokenizer-recursion
+    keyword: maximum recursion depth exceeded
+    when: { stack: unk_token_id|convert_tokens_to_ids }
+    fix: "the tokenizer's files are those of an early LLaMA conversion: use a current copy of the model, or set `unk_token` to `<unk>` in tokenizer_config.json"
+    example:
+      - "@/transformers/tokenization_utils_base.py unk_token_id return self.convert_tokens_to_ids(self.unk_token)"
+      - "RecursionError: maximum recursion depth exceeded"
+
+  - id: changed-behaviour/remote-tokenizer
+    keyword:
+      - has no attribute 'sp_tokenizer'
+      - has no attribute 'sp_model'
+      - Tokenizer' object has no attribute 'tokenizer'
+      - _pad() got an unexpected keyword argument 'padding_side'
+    fix:
+      - text: "the model's own tokenizer code is older than transformers: download its current files, or install `transformers==4.33.3`"
+        when: { not: { message: padding_side } }
+      - text: "the model's own tokenizer code is older than transformers: download its current files, or install `transformers<4.45`"
+        when: { message: padding_side }
+    example: "AttributeError: 'ChatGLMTokenizer' object has no attribute 'sp_tokenizer'"
+
+  - id: changed-behaviour/opencv-builds-mixed
+    keyword:
+      - partially initialized module 'cv2'
+      - has no attribute 'DictValue'
+      - _registerMatType
+      - gapi_wip_gst_GStreamerPipeline
+    fix: uninstall every opencv-python package, then install one, `opencv-python-headless`, anew
+    example: "AttributeError: module 'cv2.dnn' has no attribute 'DictValue'"
+
+  - id: changed-behaviour/cython-three
+    keyword: Cython.Compiler.Errors.CompileError
+    fix: run `pip install 'cython<3'`, and build again
+    example: "Cython.Compiler.Errors.CompileError: cymj.pyx"
+
+  - id: changed-behaviour/module-lacks-name
+    keyword: has no attribute
+    broad: true
+    when: { message: "module '(?<module>[\\w.]{1,80})' has no attribute '(?<name>\\w{1,60})'" }
+    fix:
+      - "`{module}.{name}` is not in the installed release: install the version of that package that the code was written for (for older code, a downgrade), or replace the name with its successor"
+      - check that no file or folder of yours named `{module}` hides the package
+    example: "AttributeError: module 'widgets' has no attribute 'util'"
+
+  - id: changed-behaviour/clash-at-import
+    keyword: [AssertionError, Exception, TypeError, ValueError]
+    causes: env.package-version
+    broad: true
+    when: { zone: import }
+    fix: "`{package}` fails as it is imported, beside the installed packages: upgrade it, or install the versions of it and its dependencies that the project pins"
+    example:
+      - /work/train.py <module> import lib
+      - "@/lib/__init__.py <module> from other import thing"
+      - "@/other/core.py __init__ assert options.strict"
+      - AssertionError

@@ -1,0 +1,101 @@
+import { describe, expect, test } from "vitest";
+import { advise } from "../../src/advice/advise.js";
+import { memoryIn } from "../../src/advice/memory.js";
+import { statedCure } from "../../src/advice/own-words.js";
+import { analyse } from "../../src/diagnose/analyse.js";
+import { diagnoseText, logInMemory } from "../../src/diagnose/diagnose.js";
+import { renderDiagnosis } from "../../src/render/diagnosis.js";
+import { rankCauses } from "../../src/verdict/ranking.js";
+import { log, OOM, traceback } from "../support/logs.js";
+
+const plain = (text) => text;
+const STYLE = { width: 100, bold: plain, dim: plain, red: plain, green: plain, yellow: plain, cyan: plain };
+const shown = (diagnosis) => renderDiagnosis(diagnosis, STYLE).join("\n");
+const diagnosed = (error, ...frames) => diagnoseText(log(traceback(error, frames)));
+
+describe("out of memory", () => {
+  const message = ({ asked = 2, free, processes = "", held, idle = 0.2 }) =>
+    `CUDA out of memory. Tried to allocate ${asked} GiB. GPU 0 has a total capacity of 80.00 GiB of which ${free} GiB is free. ${processes}Of the allocated memory ${held} GiB is allocated by PyTorch, and ${idle} GiB is reserved by PyTorch but unallocated.`;
+  const process = (pid, size) => `Process ${pid} has ${size} GiB memory in use. `;
+
+  test.each([
+    ["full", "tensors fill it", { free: 1, held: 77 }],
+    ["full", "a container lists the process itself", { free: 1, held: 77, processes: process(7, 79) }],
+    ["full", "other ranks hold only a context", { free: 1, held: 76, processes: process(7, 78) + process(8, 0.5) }],
+    ["others", "the figures leave a gap", { free: 1, held: 20 }],
+    ["fragments", "idle memory would have been enough", { free: 1, held: 60, idle: 18 }],
+    ["full", "idle memory would not", { asked: 30, free: 1, held: 60, idle: 18 }],
+    ["one-tensor", "the request exceeds the GPU", { asked: 300, free: 70, held: 9 }],
+  ])("is %s when %s", (shortage, _, figures) => {
+    expect(memoryIn(message(figures)).shortage).toBe(shortage);
+  });
+
+  test("names the other process, and not itself", async () => {
+    const figures = { free: 1, held: 20, processes: process(7, 21) + process(8, 58) };
+    const [{ fix, because }] = (await diagnosed(`torch.OutOfMemoryError: ${message(figures)}`)).causes;
+    expect(fix[0]).toMatch(/^end process 8 \(58 GiB\), or/);
+    expect(because).toContain("other processes hold about 58 GiB of the GPU's 80 GiB");
+    expect(fix.join()).not.toContain("batch");
+  });
+
+  test("reads the wording of PyTorch 1", () => {
+    const old =
+      "Tried to allocate 1.00 GiB (GPU 0; 16.00 GiB total capacity; 9.00 GiB already allocated; 0 bytes free; 15.00 GiB reserved in total by PyTorch)";
+    expect(memoryIn(old)).toMatchObject({ shortage: "fragments", values: { idle: "6 GiB" } });
+  });
+});
+
+describe("a message's own cure", () => {
+  test.each([
+    ["ValueError: Packing is on. Please set `packing=False` to go on.", "Please set `packing=False` to go on"],
+    ["ImportError: No codec. Install it with:\n  pip install codec", "Install it with: pip install codec"],
+  ])("is found in %j", (message, cure) => expect(statedCure(message)).toBe(`as the message says: ${cure}`));
+
+  test.each([
+    "RuntimeError: CUDA error: unknown\nFor debugging consider passing CUDA_LAUNCH_BLOCKING=1",
+    "RuntimeError: Unexpected state. Please report a bug to us and open an issue.",
+    "ValueError: Use of this loader failed",
+  ])("is not found in %j", (message) => expect(statedCure(message)).toBeNull());
+
+  test("leads, and no general test follows it", async () => {
+    const diagnosis = await diagnosed(
+      "ValueError: The setting warm_start is off. Please set `warm_start=True` in the config.",
+      "@/lib/config.py:3 validate_args raise ValueError(text)",
+    );
+    expect(diagnosis.causes[0].fix[0]).toBe("as the message says: Please set `warm_start=True` in the config");
+    expect(shown(diagnosis)).not.toMatch(/^ {2}test /m);
+  });
+});
+
+test("a bar that stopped in `map` names the row, unless several processes share it", async () => {
+  const fixAfter = async (title) => {
+    const bar = `${title}:  58%|#####     | 37/64 [00:00<00:00, 1200.07 examples/s]`;
+    const frames = ["@/datasets/arrow_dataset.py:9 _map_single out = apply(row)", "/work/prep.py:3 clean n = 1 / k"];
+    return (
+      await diagnoseText(log(bar, traceback("ZeroDivisionError: division by zero", frames)))
+    ).causes[0].fix.join();
+  };
+  expect(await fixAfter("Map")).toContain("row 38 of 64 (`dataset[37]`)");
+  expect(await fixAfter("Map (num_proc=4)")).not.toContain("row 38");
+});
+
+test("text from a log is quoted for a shell, and never taken for a placeholder", async () => {
+  const error = "RuntimeError: Parent directory runs/{batchSize}; x does not exist.";
+  const { causes } = await diagnosed(error, "@/torch/serialization.py:9 save with _open(f) as z:");
+  expect(causes[0].fix[0]).toContain("mkdir -p 'runs/{batchSize}; x'");
+});
+
+test("an error of which nothing is known is quoted whole, without filler", async () => {
+  const lines = Array.from({ length: 7 }, (_, index) => `  gear ${index} slipped`);
+  const error = `RuntimeError: the sprocket ${"turned and ".repeat(35)}stopped here\n${lines.join("\n")}`;
+  const diagnosis = await diagnosed(error, "/work/mill.py:3 turn raise RuntimeError(text)");
+  expect(diagnosis.causes[0]).toMatchObject({ fix: [], particular: 0 });
+  expect(shown(diagnosis)).toMatch(/stopped here[\s\S]*gear 6 slipped[\s\S]*knows no cure/);
+});
+
+test("what a check has proven comes before a cure", async () => {
+  const { verdict } = await analyse(logInMemory(log(traceback(OOM))));
+  const proof = { cause: "memory.gpu-oom", stance: "supports", strength: "likely", where: [], fix: ["proven"] };
+  const [{ fix }] = advise(rankCauses([...verdict.evidence, proof]).causes, verdict);
+  expect(fix.slice(0, 2)).toEqual(["proven", expect.stringContaining("halve the batch size")]);
+});
