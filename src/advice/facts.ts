@@ -4,7 +4,9 @@ import type { Phase } from "../causes/phase.js";
 import type { Environment } from "../environment/facts.js";
 import { chainOf, type Raised } from "../parse/record.js";
 import { type Frame, withoutCallWrappers } from "../parse/stacks/frame.js";
-import { grouped, ranges } from "../text/words.js";
+import { grouped } from "../text/words.js";
+import { rankList } from "../verdict/culprit.js";
+import { firstAmong } from "../verdict/ending.js";
 import type { Verdict } from "../verdict/verdict.js";
 import { memoryIn } from "./memory.js";
 import { settingsNamed } from "./own-words.js";
@@ -48,7 +50,12 @@ function otherRecords({ first, endings }: Verdict): Raised[] {
   return records.flatMap(chainOf);
 }
 
-function runValues({ first, fault }: Verdict, message: string, source: string): RunValues {
+/** Only a comparison of all ranks shows these. Those that print a timeout are its victims. */
+const guiltyOf = ({ endings }: Verdict): number[] => firstAmong(endings)?.guilty ?? [];
+
+function runValues(verdict: Verdict, message: string, source: string): RunValues {
+  const { first, fault } = verdict;
+  const guilty = guiltyOf(verdict);
   const frame = fault?.frame ?? fault?.stack.at(-1);
   const file = frame?.path.split(/[\\/]/).at(-1);
   const bar = first?.log.run.dataBar;
@@ -58,8 +65,7 @@ function runValues({ first, fault }: Verdict, message: string, source: string): 
     place: frame && file !== "?" ? `${file}${frame.line === null ? "" : `:${frame.line}`}` : "the failing line",
     package: fault?.stack.findLast((each) => each.package !== null)?.package ?? undefined,
     step: fault?.step == null ? undefined : grouped(fault.step),
-    ranks: fault?.ranks.length ? `${fault.ranks.length > 1 ? "ranks" : "rank"} ${ranges(fault.ranks)}` : undefined,
-    onHost: fault?.host ? ` on ${fault.host}` : "",
+    ranks: guilty.length > 0 ? rankList(guilty) : undefined,
     row: row && String(row.done),
     rowNumber: row && grouped(row.done + 1),
     rows: row && grouped(row.total),
@@ -97,7 +103,7 @@ export function factsOf(verdict: Verdict, environments: readonly Environment[] =
     zones: frames.flatMap(({ zone }) => zone ?? []),
     phase: fault?.phase ?? null,
     steps: fault?.step ?? reach?.step ?? 0,
-    guiltyRanks: fault?.ranks.length ?? 0,
+    guiltyRanks: guiltyOf(verdict).length,
     shortage,
     values: { ...settingsFor(platform), ...values, ...runValues(verdict, message, source ?? "") },
   };

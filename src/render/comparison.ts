@@ -2,7 +2,7 @@ import type { ComparedRun, Comparison, Difference } from "../compare/result.js";
 import { printable } from "../text/printable.js";
 import { clipped, grouped, ranges } from "../text/words.js";
 import { RETRY_ADVICE } from "./cause.js";
-import { renderOpenCauses } from "./diagnosis.js";
+import { renderOpenCauses, shownFixes } from "./diagnosis.js";
 import { labelled, type Style, wrap } from "./style.js";
 
 interface Column {
@@ -13,7 +13,6 @@ interface Column {
 const FRAMEWORK = /[\\/](?:torch|paddle)[\\/]/;
 const GAP = "  ";
 const SHOWN_DIFFERENCES = 12;
-const SHOWN_FIXES = 2;
 const LONGEST_VALUE = 60;
 const LONGEST_MESSAGE = 44;
 
@@ -93,7 +92,7 @@ function renderCauses({ causes, retry }: Comparison, style: Style): string[] {
   const [best] = causes;
   const retryLines = labelled("retry", retry ? [RETRY_ADVICE[retry]] : [], style);
   if (!best) return retryLines;
-  const fixes = labelled("fix", best.certainty === "possible" ? [] : best.fix.slice(0, SHOWN_FIXES), style);
+  const fixes = labelled("fix", shownFixes(best), style);
   return best.certainty === "confirmed"
     ? [...labelled("cause", [`${best.id} (confirmed): ${best.headline}`], style), ...fixes, ...retryLines]
     : [...fixes, ...retryLines, "", ...renderOpenCauses(causes, style)];

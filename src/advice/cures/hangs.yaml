@@ -14,7 +14,7 @@ cures:
 
   - id: hangs/late-ranks
     causes: distributed.straggler
-    when: { guiltyRanks: 2, fact: "\\branks \\d" }
+    when: { guiltyRanks: 2 }
     headline: "{ranks} kept the others waiting past the timeout"
     fix:
       - "find what {ranks} share, such as a node, a mount or work that only they do; `py-spy dump --pid PID` shows where they are"
