@@ -9,6 +9,7 @@ import { type Match, matchRule, type Subject } from "./match.js";
 import { contextOf, speakingAmong } from "./precedence.js";
 import { repairs, typeBehind } from "./repairs.js";
 import type { Role, Rule } from "./rule.js";
+import { RuleIndex } from "./rule-index.js";
 
 /** What one exception or line means. */
 export interface Meaning {
@@ -70,15 +71,13 @@ function weight({ role, isKnown, suggestions, raised, matches }: Meaning): numbe
 
 /** Interprets the records of one run. Some rules look at the whole of it, so it is given first. */
 export class Interpreter {
-  private readonly specific: Rule[];
-  private readonly hints: Rule[];
+  private readonly rules: RuleIndex;
   /** Identical ranks are matched once. */
   private readonly fits = new Map<string, Fit>();
   private readonly inRun = new Set<string>();
 
   constructor(rules: readonly Rule[], records: Iterable<LogRecord>) {
-    this.specific = rules.filter(({ role }) => role !== "hint");
-    this.hints = rules.filter(({ role }) => role === "hint");
+    this.rules = RuleIndex.of(rules);
     for (const record of records)
       for (const raised of chainOf(record))
         for (const { rule } of this.fitOf(raised, record).matches) this.inRun.add(rule.id);
@@ -88,6 +87,11 @@ export class Interpreter {
   meaningsOf(record: LogRecord): [Meaning, ...Meaning[]] {
     const meanings = chainOf(record).map((raised) => this.meaningOf(raised, this.fitOf(raised, record)));
     return meanings.sort((a, b) => weight(b) - weight(a)) as [Meaning, ...Meaning[]];
+  }
+
+  /** Whether any rule fits its words. That is much sooner told than what the hints make of it. */
+  hasRuleFor(record: LogRecord): boolean {
+    return this.fitOf(record, record).matches.length > 0;
   }
 
   private fitOf({ type, message, frames, nativeFrames }: Raised, record: LogRecord): Fit {
@@ -112,13 +116,13 @@ export class Interpreter {
   private matchesOf(subject: Subject): Match[] {
     const matching = (message: string): Match[] => {
       const reworded = { ...subject, message };
-      return matchesAmong(this.specific, reworded);
+      return matchesAmong(this.rules.candidatesFor(message), reworded);
     };
     const matches = matching(subject.message);
     if (matches.length > 0 || subject.type === null) return matches;
     // A quote may have lost the type, whose "Error" some rules ask for.
     const retyped = subject.type === LOGGED && complains(subject.message) ? [`${subject.message} (Error)`] : [];
-    for (const message of [...repairs(subject.message, this.specific), ...retyped]) {
+    for (const message of [...repairs(subject.message, this.rules.specific), ...retyped]) {
       const repaired = matching(message);
       if (repaired.length > 0) return repaired.map((match) => ({ ...match, isRepaired: true }));
     }
@@ -134,7 +138,7 @@ export class Interpreter {
       return { raised, role, isKnown: role !== "clue", matches, suggestions: suggestionsOf(speaking) };
     }
     const subject = { ...fit.subject, message: fit.subject.message.slice(0, HINTED_LENGTH) };
-    fit.hinted ??= weighed(matchesAmong(this.hints, subject));
+    fit.hinted ??= weighed(matchesAmong(this.rules.hints, subject));
     const suggestions = [...suggestionsOf(matches), ...fit.hinted].sort(
       (a, b) => STRENGTH[b.certainty] - STRENGTH[a.certainty],
     );

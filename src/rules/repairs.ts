@@ -15,11 +15,16 @@ function isCutShort(stub: string, keyword: string): boolean {
   return /^[a-z]{2}/i.test(keyword.slice(stub.length - 1)) || OPENS_A_SENTENCE.test(stub);
 }
 
-const keywordLists = new WeakMap<readonly Rule[], string[]>();
+const keywordLists = new WeakMap<readonly Rule[], string>();
 
-function longKeywordsOf(rules: readonly Rule[]): string[] {
+/** One to a line, so that a single search tells whether any holds a text. */
+function longKeywordsOf(rules: readonly Rule[]): string {
   const keywords =
-    keywordLists.get(rules) ?? rules.flatMap(({ keyword }) => keyword).filter(({ length }) => length > SHORTEST_STUB);
+    keywordLists.get(rules) ??
+    rules
+      .flatMap(({ keyword }) => keyword)
+      .filter(({ length }) => length > SHORTEST_STUB)
+      .join("\n");
   keywordLists.set(rules, keywords);
   return keywords;
 }
@@ -27,7 +32,10 @@ function longKeywordsOf(rules: readonly Rule[]): string[] {
 /** A paste may end in the middle of a keyword. */
 function completed(message: string, rules: readonly Rule[]): string[] {
   const ending = message.slice(-SHORTEST_STUB);
-  const endings = longKeywordsOf(rules)
+  const keywords = longKeywordsOf(rules);
+  if (!keywords.includes(ending)) return [];
+  const endings = keywords
+    .split("\n")
     .filter((keyword) => keyword.includes(ending))
     .flatMap((keyword) => {
       const start = message.lastIndexOf(keyword.slice(0, SHORTEST_STUB));

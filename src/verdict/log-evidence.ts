@@ -111,6 +111,7 @@ function looseEvidence(first: Observation, { interpreter }: Timeline): Evidence[
   const cap = first.meaning.raised.type === CUT_OFF || first.meaning.role === "unknown" ? "likely" : "possible";
   return run.looseLines.flatMap(({ line, text }) => {
     const record = { ...first.record, line, message: text, type: "RuntimeError", cause: null };
+    if (!interpreter.hasRuleFor(record)) return [];
     const [meaning] = interpreter.meaningsOf(record);
     const isTelling = meaning.isKnown && (meaning.role === "fault" || meaning.role === "symptom");
     return isTelling
