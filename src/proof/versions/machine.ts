@@ -16,6 +16,12 @@ const LARGEST_SOURCE = 4 << 20;
 
 const isFolder = (path: string): boolean => statOf(path)?.isDirectory() === true;
 
+/** The folder of packages that a path lies in, or nothing. */
+function siteOf(path: string): string {
+  const at = path.replaceAll("\\", "/").lastIndexOf("-packages/");
+  return at < 0 ? "" : path.slice(0, at + "-packages".length);
+}
+
 /** A path in a log may name a pipe or a device. */
 function sourceAt(path: string): string | undefined {
   const stats = statOf(path);
@@ -79,7 +85,7 @@ export class Machine {
 
   /** The name under which a frame's file can be read, whether or not the job imported it so. */
   moduleOf({ path, package: owner }: Frame): string | undefined {
-    const inPackage = owner && /.*-packages[\\/](.+?)(?:[\\/]__init__)?\.py$/.exec(path)?.[1];
+    const inPackage = owner && path.slice(siteOf(path).length + 1).replace(/(?:[\\/]__init__)?\.py$/, "");
     const file = resolve(this.installation.shell.cwd, path);
     const root = this.paths.find((folder) => file.startsWith(folder + sep));
     const relative = inPackage || (root && file.slice(root.length + 1).replace(/(?:[\\/]__init__)?\.py$/, ""));
@@ -124,11 +130,7 @@ export class Machine {
     return frames
       .flatMap(
         ({ path, package: owner }) =>
-          (owner &&
-            !owner.includes("firstfault") &&
-            owner !== "sitecustomize" &&
-            /.*-packages(?=[\\/])/.exec(path)?.[0]) ||
-          [],
+          (owner && !owner.includes("firstfault") && owner !== "sitecustomize" && siteOf(path)) || [],
       )
       .find((site) => !own.includes(targetOf(site) ?? site));
   }
