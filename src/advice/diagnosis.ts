@@ -73,3 +73,6 @@ export interface Diagnosis {
   /** The team's own files of rules that were used. */
   ruleFiles: RuleFile[];
 }
+
+/** What is said of all the jobs in a folder together. */
+export type Overview = Pick<Diagnosis, "jobs" | "groups" | "suspectHosts">;

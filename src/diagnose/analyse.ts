@@ -1,7 +1,7 @@
 // The pipeline, from the logs that were found to a diagnosis. docs/architecture.md walks through it.
 import { dirname } from "node:path";
 import { advise } from "../advice/advise.js";
-import type { Brief, Diagnosis } from "../advice/diagnosis.js";
+import type { Brief, Diagnosis, Overview } from "../advice/diagnosis.js";
 import { factsOf } from "../advice/facts.js";
 import { retryFor } from "../advice/retry.js";
 import { briefOf, nextSteps, summaryOf } from "../advice/summary.js";
@@ -26,7 +26,6 @@ import { runsOf } from "../verdict/runs.js";
 import { judge, type Verdict } from "../verdict/verdict.js";
 import { credentialFindings, scrubbed, withoutSecrets } from "./credentials.js";
 import { environmentsOf } from "./environments.js";
-import type { Overview } from "./folder.js";
 import type { Job } from "./jobs.js";
 import { inFilesOnDisk } from "./rotated-lines.js";
 import { earlierAttempts, jobsIn, recordedEndings, recordedMachines, recordedProofs } from "./run-folders.js";

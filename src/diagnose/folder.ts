@@ -1,7 +1,7 @@
 // What is said of all the jobs in a folder together. It is loaded only where there are several.
 
 import { advise } from "../advice/advise.js";
-import type { Diagnosis } from "../advice/diagnosis.js";
+import type { Overview } from "../advice/diagnosis.js";
 import { factsOf } from "../advice/facts.js";
 import type { Rule } from "../rules/rule.js";
 import { rankCauses } from "../verdict/ranking.js";
@@ -14,8 +14,6 @@ import { type JudgedJob, judgedJob } from "./judged-jobs.js";
 import { type RecordedJob, recordedEndings } from "./run-folders.js";
 import { suspectHostsOf } from "./suspect-hosts.js";
 import { versionEvidence } from "./version-evidence.js";
-
-export type Overview = Pick<Diagnosis, "jobs" | "groups" | "suspectHosts">;
 
 async function causesOf({ verdict, timeline }: JudgedJob): Promise<RankedCause[]> {
   const environments = environmentsOf(timeline);

@@ -19,7 +19,8 @@ async function textOf(file: string): Promise<string> {
   for await (const chunk of createReadStream(file, { end: LARGEST_FILE })) chunks.push(chunk);
   const bytes = Buffer.concat(chunks);
   if (bytes.length > LARGEST_FILE) throw new InputError(`${file}: is over 1 MB, too large for a file of rules`);
-  return decodeText(bytes).text;
+  // Pasting brings no-break spaces, which no keyword could match, since a log loses its own as it is read.
+  return decodeText(bytes).text.replaceAll("\u00a0", " ").replace(/\r\n?/g, "\n");
 }
 
 /** What a built-in rule may do for the engine's sake, but would make a team's rule silently useless. */

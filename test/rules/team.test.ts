@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { diagnose, diagnoseText } from "../../src/index.js";
+import { TOOLS } from "../../src/mcp/tools.js";
 import { firstfault } from "../support/cli.js";
 import { folderWith } from "../support/folder.js";
 
@@ -93,6 +94,11 @@ test.each([
   expect((await diagnoseText(LOG, { rules: [fileWith(content)] })).ruleFiles).toMatchObject([{ count }]);
 });
 
+test("a rule that was pasted from a chat still matches", async () => {
+  const { causes } = await diagnoseText(LOG, { rules: [fileWith(LEASE.replaceAll(" ", "\u00a0"))] });
+  expect(causes[0].rules).toEqual(["Lease_Lost"]);
+});
+
 test("a slow pattern is left out on every thread, and the other rules still speak", async () => {
   const slow = { keyword: "aaaa", pattern: "(a+)+$", role: "fault", suggests: { "code.exception": "likely" } };
   const log = `${"a".repeat(80)}!\n${LOG}`;
@@ -145,4 +151,14 @@ describe("the commands", () => {
     expect(firstfault(["diagnose", "a.log"], { cwd }).stdout).toContain("\\x1b]0;title\\x07");
     expect(firstfault(["report", "a.log"], { cwd }).stdout).toContain("`<img` `src=x>` `@everyone`");
   });
+});
+
+test("an agent's tools use the files that the server was started with", async () => {
+  const context = { rules: [fileWith(LEASE)], onProgress: () => {} };
+  const paths = [join(folderWith({ "a.log": LOG }), "a.log")];
+  for (const [tool, input] of [
+    ["diagnose", { paths }],
+    ["explain", { query: LOG }],
+  ])
+    expect((await TOOLS[tool].run(input, context)).result.causes[0].rules).toEqual(["Lease_Lost"]);
 });
