@@ -20,11 +20,15 @@ export function reachText(reach: Reach | null): string {
 }
 
 /** The verdict in one line. */
-export function summaryOf({ outcome, reach, description, troubles }: Verdict, causes: readonly RankedCause[]): string {
+export function summaryOf(
+  { outcome, reach, description, troubles, lacksLog }: Verdict,
+  causes: readonly RankedCause[],
+): string {
   const at = reachText(reach);
   if (outcome === "finished")
     return `finished${at && ` at ${at}`}, with no fault${troubles.length > 0 ? ", but its curves look wrong" : ""}`;
   if (outcome === "no-fault-seen") {
+    if (lacksLog) return `no fault seen${at && ` up to ${at}`}; the history does not record how the run ended`;
     return `no fault seen: the log stops${at && ` at ${at}`} with no ending: still running, or killed from outside`;
   }
   const [best] = causes;
@@ -47,11 +51,12 @@ const HOW_TO_FIND_OUT = [
 
 /** What to collect when the logs do not settle the matter. */
 function stepsToCollect(
-  { outcome, first, next }: Verdict,
+  { outcome, first, next, lacksLog }: Verdict,
   causes: readonly RankedCause[],
   wasRerun: boolean,
 ): string[] {
-  if (outcome === "no-fault-seen") return HOW_TO_FIND_OUT;
+  if (outcome === "no-fault-seen")
+    return lacksLog ? ["name the run's log too, which shows how it ended"] : HOW_TO_FIND_OUT;
   if (causes[0]?.particular && next.length === 0) return [];
   if (!first || wasRerun || next.length > 0 || (causes[0] && causes[0].certainty !== "possible")) return next;
   const { frames, nativeFrames } = first.meaning.raised;

@@ -1,12 +1,11 @@
 // Turns the arguments of `compare` into runs.
 import type { Evidence } from "../causes/evidence.js";
-import { type AnalyseOptions, type Analysis, analyse, evidenceOf } from "../diagnose/analyse.js";
+import { type AnalyseOptions, type Analysis, analyse, evidenceOf, readWithRules } from "../diagnose/analyse.js";
 import { inFilesOnDisk } from "../diagnose/rotated-lines.js";
 import { jobsIn } from "../diagnose/run-folders.js";
 import type { Environment } from "../environment/facts.js";
 import type { DumpedConfig } from "../frameworks/framework.js";
 import { readVersionDumps } from "../parse/dumps/versions.js";
-import { readLogs } from "../read/read-logs.js";
 import type { Rulebook } from "../rules/rulebook.js";
 import { type FoundLogs, findLogs } from "../sources/index.js";
 import type { RunLog } from "../verdict/observation.js";
@@ -56,14 +55,18 @@ function everyRun(name: string, analysis: Analysis): Entrant[] {
 /** The jobs in a folder, or else the runs in one job's logs. */
 async function expanded(path: string, found: FoundLogs, options: Options): Promise<Entrant[]> {
   const { rules } = options.rulebook;
+  const { histories = [] } = found;
   const keptOpen = { ...found, close: (): void => {} };
-  const jobs = found.logs.length > 1 ? jobsIn((await readLogs(found.logs, rules, options)).logs, rules) : [];
+  const jobs =
+    found.logs.length + histories.length > 1 ? jobsIn((await readWithRules(found, options)).logs, rules) : [];
   if (jobs.length < 2) return everyRun(path, await analyse(keptOpen, options));
   const entrants: Entrant[] = [];
   for (const job of jobs) {
     const files = new Set(job.logs.flatMap(({ pieces }) => pieces.map(({ file }) => file)));
     const logs = found.logs.filter(({ name }) => files.has(name));
-    entrants.push(lastRun(job.name, await analyse({ ...keptOpen, logs, others: [] }, options)));
+    const written = job.logs.flatMap(({ runs }) => runs.at(-1)?.histories ?? []).flatMap((history) => history.files);
+    const own = histories.filter(({ file }) => written.includes(file));
+    entrants.push(lastRun(job.name, await analyse({ ...keptOpen, logs, histories: own, others: [] }, options)));
   }
   return entrants;
 }

@@ -13,12 +13,14 @@ import { tellingCurve, weighCurves } from "../proof/curves.js";
 import { weighEnvironments } from "../proof/environment.js";
 import type { Proof } from "../proof/proof.js";
 import { weighEarlierRuns } from "../proof/recurrence/earlier-runs.js";
+import { weighResources } from "../proof/resources.js";
 import type { Interpreter } from "../proof/versions/prove.js";
 import { type OnProgress, type ReadLogs, readLogs } from "../read/read-logs.js";
 import { loadRulebook, type Rulebook, rulebookNotes } from "../rules/rulebook.js";
 import type { FoundLogs } from "../sources/index.js";
 import { EMPTY } from "../sources/index.js";
 import { counted } from "../text/words.js";
+import { historiesOf } from "../verdict/curves.js";
 import type { EndingSource, Told } from "../verdict/ending.js";
 import type { Timeline } from "../verdict/observation.js";
 import { rankCauses } from "../verdict/ranking.js";
@@ -112,9 +114,23 @@ async function dumpsOf(
   return [(known): Told => flightRecorder(own, known, onProgress)];
 }
 
-async function readWithRules(found: FoundLogs, options: AnalyseOptions): Promise<ReadLogs & { rulebook: Rulebook }> {
+/** For a run whose curves went wrong. Its checkpoints lie beside its histories, or in the folder that was named. */
+async function checkpointProof(verdict: Verdict, timeline: Timeline, logs: readonly LogSummary[]): Promise<Proof> {
+  if (!verdict.endings.some(({ way }) => way === "ruined" || way === "lostItsLoss")) return {};
+  const folders = [...historiesOf(timeline).map(({ home }) => home), ...logs.map(({ root }) => root)];
+  const { lastGoodCheckpoint } = await import("../proof/last-good-checkpoint.js");
+  return lastGoodCheckpoint(verdict, timeline, [...new Set(folders)]);
+}
+
+export async function readWithRules(
+  found: FoundLogs,
+  options: AnalyseOptions,
+): Promise<ReadLogs & { rulebook: Rulebook }> {
   const rulebook = options.rulebook ?? (await loadRulebook(options.rules));
-  return { rulebook, ...(await readLogs(found.logs, rulebook.rules, options)) };
+  const read = await readLogs(found.logs, rulebook.rules, options);
+  if (!found.histories?.length) return { rulebook, ...read };
+  const { withHistories } = await import("./histories.js");
+  return { rulebook, ...(await withHistories(read, found.histories, rulebook.rules)) };
 }
 
 /** Reads the logs and judges the last run of the job that matters. `sources` know more of how it ended. */
@@ -157,6 +173,8 @@ export async function analyse(
       ),
       ...recordedProofs(job, verdict, rules),
       weighCurves(verdict),
+      weighResources(historiesOf(timeline), candidates),
+      await checkpointProof(verdict, timeline, jobs.length < 2 ? logs : []),
       { notes: readingNotes(logs, timeline), findings: credentialFindings(read.logs) },
     ],
     overview,

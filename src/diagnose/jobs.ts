@@ -19,6 +19,8 @@ export interface Job {
 /** What a set of files that plainly belong together says by itself. */
 interface Story extends Job {
   jobId: string | null;
+  /** The W&B run whose output it is. */
+  trackedAs: string | null;
   ranks: number[];
   /** Whether each of its files is one rank's. */
   isPerRank: boolean;
@@ -31,6 +33,7 @@ interface Story extends Job {
 
 const JOB_ID =
   /slurm[-_](\d+(?:_\d+)?)\.|(?<!(?:rank|worker|node|task|proc|gpu)[-_.]?|\d)([1-9]\d{3,})(?!\d)[^\\/]{0,255}\.(?:out|err)$|\.[oe](\d{3,})$/i;
+const WANDB_RUN = /(?:run-\d{8}_\d{6}-[^\\/]+|latest-run)(?=[\\/]files[\\/])/;
 const JOB_KEY = "\0job ";
 const PROCESS_FOLDER = /[\\/](?:attempt_\d+[\\/]\d+|rank[-_.]?\d+)$/i;
 const STREAM_SUFFIX = /[-_.]?(?:std)?(?:out|err)(?:or|put)?(?:\.\w+)?$|\.\w+$/;
@@ -40,7 +43,8 @@ export function jobIdOf(name: string): string | null {
   return found?.[1] ?? found?.[2] ?? found?.[3] ?? null;
 }
 
-function keyOf({ name }: LogSummary, numbered: ReadonlyMap<string, number>): string {
+function keyOf({ name, isHistory }: LogSummary, numbered: ReadonlyMap<string, number>): string {
+  if (isHistory) return name;
   const { rank, localRank, task } = fileOrigin(name);
   const jobId = jobIdOf(name);
   if (jobId && Number(jobId) !== numbered.get(name)) return JOB_KEY + jobId;
@@ -62,6 +66,7 @@ function storyOf(logs: LogSummary[], key: string, rules: readonly Rule[]): Story
     logs,
     judged: { timeline, verdict },
     jobId: key.startsWith(JOB_KEY) ? key : null,
+    trackedAs: WANDB_RUN.exec(only?.name ?? "")?.[0] ?? null,
     ranks: knownRanks(timeline),
     isPerRank: timeline.logs.every(({ ranks }) => ranks.owner !== null),
     ending: outcome === "finished" ? outcome : outcome === "failed" && !isVictim ? failure : null,
@@ -84,6 +89,8 @@ function areNested(a: Story, b: Story): boolean {
 
 /** A folder is one job unless its files contradict that. */
 function areSeparate(a: Story, b: Story): boolean {
+  if (a.logs[0]?.isHistory || b.logs[0]?.isHistory) return true;
+  if (a.trackedAs !== null && b.trackedAs !== null) return a.trackedAs !== b.trackedAs;
   if (a.jobId !== null && b.jobId !== null) return a.jobId !== b.jobId;
   const areOtherRanks = a.ranks.length > 0 && b.ranks.length > 0 && !a.ranks.some((rank) => b.ranks.includes(rank));
   const isLauncherBesideRanks =

@@ -17,6 +17,8 @@ export interface LogSummary extends Runs {
   skimmed: number;
   notes: string[];
   credentials: Credentials;
+  /** Whether it stands for the histories of a run that left no log. */
+  isHistory?: true;
   /** Read only where there are several logs, and so perhaps several jobs. */
   edges?: Edges;
 }

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { InputError, reasonFor } from "../errors.js";
+import { type HistoryFile, historyFormatOf } from "../histories/formats.js";
 import { MOST_LOGS, tooMany } from "./limits.js";
 import { isNamedLikeDump, type NameKind } from "./names.js";
 import { type OpenLog, openLog } from "./read.js";
@@ -43,6 +44,7 @@ export class Collection {
   readonly logs: LogSource[] = [];
   readonly skipped: SkippedFile[] = [];
   readonly others: string[] = [];
+  readonly histories: HistoryFile[] = [];
   readonly spool = new Spool();
   /** Notebooks beside logs are mostly tutorials with old errors in them, so they wait for the end of the search. */
   readonly notebooks: LogSource[] = [];
@@ -64,6 +66,14 @@ export class Collection {
   /** Adds a log, or the streams of an export. */
   async addUnpacked(source: LogSource, { exported }: Start): Promise<void> {
     for (const log of exported ? await unpacked(source, this.spool) : [source]) this.add(log);
+  }
+
+  /** Returns whether the file is one. */
+  addIfHistory({ origin, root }: LogSource): boolean {
+    const file = origin.kind === "file" && typeof origin.path === "string" ? origin.path : "";
+    const format = historyFormatOf(file);
+    if (format) this.histories.push({ file, format, root });
+    return format !== undefined;
   }
 
   skip(file: string, reason: string): void {

@@ -22,6 +22,7 @@ function pipeSource(root: string, path: string | null): LogSource {
 }
 
 async function addFile(source: LogSource, found: Collection, paths: readonly string[]): Promise<void> {
+  if (found.addIfHistory(source)) return;
   const content = await probe(source);
   // A shell pattern such as wandb/* names them too.
   if (paths.length > 1 && found.setsAsideToolLog(source, content)) return;
@@ -80,7 +81,7 @@ export async function findLogs(paths: readonly string[]): Promise<FoundLogs> {
     if (found.logs.length === 0) for (const notebook of found.notebooks) found.add(notebook);
     else for (const { name } of found.notebooks) found.skip(name, "is a notebook beside logs; name it to have it read");
     await openPipes(found);
-    if (found.logs.length + found.others.length === 0) throw nothingFound(paths, found);
+    if (found.logs.length + found.others.length + found.histories.length === 0) throw nothingFound(paths, found);
   } catch (error) {
     close();
     throw error;
@@ -89,7 +90,13 @@ export async function findLogs(paths: readonly string[]): Promise<FoundLogs> {
   // A file that has only just been rotated is empty, but its rank is not silent.
   const rotated = new Set(found.logs.map(({ name }) => nameBeforeRotation(name)));
   const skipped = found.skipped.filter(({ file }) => !(empty.has(file) && rotated.has(file)));
-  return { logs: withRotationsJoined(found.logs, empty), skipped, others: found.others, close };
+  return {
+    logs: withRotationsJoined(found.logs, empty),
+    skipped,
+    others: found.others,
+    histories: found.histories,
+    close,
+  };
 }
 
 /** The same for a log that is already in memory. */

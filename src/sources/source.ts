@@ -1,3 +1,5 @@
+import type { HistoryFile } from "../histories/formats.js";
+
 /** Where a log's bytes are. */
 export type Origin =
   /** A file, or with `start` and `length` a member of a zip. A path that is not UTF-8 is kept as bytes. */
@@ -35,6 +37,7 @@ export interface FoundLogs {
   skipped: SkippedFile[];
   /** Paths of files that may be PyTorch flight-recorder dumps. */
   others: string[];
+  histories?: HistoryFile[];
   /** Frees the temporary file that tar members and exports were unpacked to. Call it once the logs have been read. */
   close(): void;
 }

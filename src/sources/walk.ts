@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { type BigIntStats, type Dirent, existsSync, opendirSync, realpathSync, statSync } from "node:fs";
 import { sep } from "node:path";
 import { fileError, InputError, reasonFor } from "../errors.js";
+import { formatByName, isMlflowRun } from "../histories/formats.js";
 import { decodeLine } from "../text/encoding.js";
 import { counted } from "../text/words.js";
 import type { Collection } from "./collection.js";
@@ -77,7 +78,11 @@ export class Walk {
   /** Like the other visits, returns whether it came upon a run's output. */
   private async folder(path: BytePath, mostMisses: number): Promise<boolean> {
     const prefix = path.endsWith(sep) || path.endsWith("/") ? path : path + sep;
-    const entries = this.list(path, mostMisses).sort((a, b) => byName(a.name, b.name));
+    const listed = this.list(path, mostMisses).sort((a, b) => byName(a.name, b.name));
+    const isTracked = listed.some(({ name }) => name === "metrics") && isMlflowRun(nameOf(path));
+    if (isTracked) this.found.histories.push({ file: nameOf(path), format: "mlflow", root: this.root });
+    // MLflow keeps each parameter in a file, which may be named log_level.
+    const entries = isTracked ? listed.filter(({ name }) => name === "artifacts") : listed;
     const paths = (wanted: (entry: Dirent) => boolean): BytePath[] =>
       entries.filter(wanted).map(({ name }) => prefix + name);
     const isLinked = (entry: Dirent): boolean => entry.isSymbolicLink();
@@ -86,7 +91,7 @@ export class Walk {
     for (const link of paths(isLinked).filter(this.fewUnsureLinks(path))) this.links.push(link);
     const inFiles = await this.visitAlike(path, files, FILES_WITHOUT_LOG, "file", (file) => this.file(file));
     const below = await this.visitAlike(path, subfolders, SIBLINGS_WITHOUT_LOG, "folder", (sub) => this.subfolder(sub));
-    return inFiles || below;
+    return isTracked || inFiles || below;
   }
 
   /** A filter for the links of one folder, which in a dataset can be as many as its files. */
@@ -133,7 +138,7 @@ export class Walk {
     try {
       for (let entry = listing.readSync(), sinceLog = 0; entry; entry = listing.readSync()) {
         const kind = kindOfName(entry.name);
-        if (kind !== "other" || entry.isDirectory()) entries.push(entry);
+        if (kind !== "other" || entry.isDirectory() || formatByName(entry.name)) entries.push(entry);
         sinceLog = kind === "log" && entry.isFile() ? 0 : sinceLog + 1;
         if (sinceLog < mostMisses && entries.length < ENTRIES_WITHOUT_LOG.named) continue;
         this.found.skip(nameOf(path), "looks like data; not listed to its end");
@@ -151,7 +156,10 @@ export class Walk {
     if (kind === "archive") this.found.skip(nameOf(path), "is an archive; name it to have it read");
     // Opening a pipe that nobody writes to would wait for ever.
     else if (!stats.isFile()) this.found.skip(nameOf(path), "is a pipe, a socket or a device");
-    else if (this.found.isNew(stats)) return this.found.consider(fileSource(bytesOf(path), stats, this.root), kind);
+    else if (this.found.isNew(stats)) {
+      const source = fileSource(bytesOf(path), stats, this.root);
+      return this.found.addIfHistory(source) || this.found.consider(source, kind);
+    }
     return false;
   }
 }

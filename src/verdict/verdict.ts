@@ -12,6 +12,7 @@ import { processEndings } from "./process-endings.js";
 import { remarksOn } from "./remarks.js";
 import type { Files, FirstFault, Outcome, Reach, Remark } from "./results.js";
 import { hangInLogs } from "./sources/hangs.js";
+import { recordedEnds } from "./sources/histories.js";
 import { lostLoss } from "./sources/lost-loss.js";
 import { ruin } from "./sources/ruin.js";
 
@@ -26,6 +27,8 @@ export interface Verdict {
   /** What is known of a failure that no error message tells of, to stand in for a cause. */
   description?: string;
   evidence: Evidence[];
+  /** Whether there are only histories, which seldom say how a run ended. */
+  lacksLog: boolean;
   /** What is wrong with its curves, whether or not that is the first fault. */
   troubles: PlacedTrouble[];
   followed: Remark[];
@@ -126,7 +129,7 @@ export function judge(timeline: Timeline, { emptyLogs = [], outside = [] }: Sour
   const isFinished = hasFinished(timeline);
   const endings = processEndings(timeline);
   const troubles = troublesOf(timeline, isFinished);
-  const told = [lostLoss, hangInLogs(emptyLogs), ...outside, ruin(troubles)].map((source) => {
+  const told = [lostLoss, hangInLogs(emptyLogs), ...outside, recordedEnds, ruin(troubles)].map((source) => {
     const own = source({ timeline, first: firstAmong(endings), hasFinished: isFinished });
     // A later source has seen what the earlier ones told, so among equals it knows more.
     endings.unshift(...own.endings);
@@ -142,6 +145,7 @@ export function judge(timeline: Timeline, { emptyLogs = [], outside = [] }: Sour
   return {
     outcome: failure ? "failed" : first || isFinished ? "finished" : "no-fault-seen",
     endings,
+    lacksLog: timeline.logs.length > 0 && timeline.logs.every(({ run }) => run.histories && run.lastLine === 0),
     troubles,
     ...rest,
     followed:
