@@ -13,6 +13,7 @@ import { loadRulebook, rulebookNotes } from "../rules/rulebook.js";
 import { rankCauses } from "../verdict/ranking.js";
 import { differencesIn, type Settings } from "./differences.js";
 import { type Entrant, entrantsOf } from "./entrants.js";
+import { overlayOf } from "./overlay.js";
 import type { ComparedRun, Comparison } from "./result.js";
 
 function versionsOf(environment: Environment | undefined): string | null {
@@ -61,6 +62,7 @@ export async function compare(paths: readonly string[], options: DiagnoseOptions
     runs: entrants.map(rowOf),
     causes,
     retry: haveOneCause ? retryAfter(recurrence, causes) : null,
+    overlay: overlayOf(entrants.map(({ logs }) => logs)),
     differences: {
       environment: differencesIn(environments, outcomes),
       config: differencesIn(await configsOf(entrants), outcomes, "not set"),

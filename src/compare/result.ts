@@ -19,12 +19,23 @@ export interface Difference {
   setsFailuresApart: boolean;
 }
 
+/** The runs' losses at the same steps. */
+export interface Overlay {
+  steps: number[];
+  /** For each run, its loss from each of those steps to the next. Null where it logged none. */
+  losses: (number | "lost" | null)[][];
+  /** The step from which they differ for good. */
+  partAt: number | null;
+  shareSteps: boolean;
+}
+
 export interface Comparison extends Omit<Recurrence, "evidence"> {
   schemaVersion: 1;
   runs: ComparedRun[];
   /** Best first, over all failed runs. Empty when their failures are unrelated. */
   causes: RankedCause[];
   retry: Retry | null;
+  overlay: Overlay | null;
   differences: { environment: Difference[]; config: Difference[] };
   notes: string[];
 }

@@ -13,6 +13,7 @@ import type { Rule } from "../rules/rule.js";
 import { runFolderOf } from "../runs/read.js";
 import type { History } from "../series/history.js";
 import { lossesOf, NO_SERIES, type Point, type Series } from "../series/series.js";
+import { levelOf } from "../series/statistics.js";
 import { lastRunOf } from "../verdict/runs.js";
 import { judge } from "../verdict/verdict.js";
 import { splitIntoJobs } from "./jobs.js";
@@ -31,7 +32,16 @@ const newest = (runs: readonly Run[]): Run | undefined =>
 const isConsoleOf = ({ name }: LogSummary, run: Run): boolean =>
   run.some(({ format, home }) => format === "wandb" && relative(home, name).split(sep)[0] === "files");
 
-/** A log may print a running mean where the history has single losses. Then only how far both came can be compared. */
+/** Whether the last losses are of one size, or the log shows none. */
+function endsAtOneLevel(log: LogSummary, run: Run): boolean {
+  const level = (series: Series): number => levelOf(lossesOf(series).slice(-5));
+  const own = level(seriesOf(log));
+  const fits = (other: number): boolean =>
+    Number.isFinite(own) ? Math.abs(own - other) <= 0.3 * Math.abs(own) : !Number.isFinite(other);
+  return lossesOf(seriesOf(log)).length === 0 || run.some(({ series }) => fits(level(series)));
+}
+
+/** A log may print a running mean where the history has single losses. Then only how both end can be compared. */
 function endsAlike(log: LogSummary, run: Run): boolean {
   const { step, epoch } = lossesOf(seriesOf(log)).at(-1) ?? {};
   const isNear = (a?: number | null, b?: number | null): boolean => !!a && !!b && Math.abs(a - b) <= 1 + 0.02 * a;
@@ -54,13 +64,14 @@ function ownersOf(logs: readonly LogSummary[], runs: readonly Run[], isOneJob: b
   const free = runs.filter((run) => ![...owners.values()].includes(run));
   for (const log of logs.filter((each) => !owners.has(each))) {
     const hasCurve = lossesOf(seriesOf(log)).length >= LEAST_CURVE;
-    const beside = free.filter((run) => run.some(({ home }) => home === dirname(log.name)));
-    const alike = (isOneJob ? free : beside).filter((run) => endsAlike(log, run));
+    const fitting = free.filter((run) => endsAtOneLevel(log, run));
+    const beside = fitting.filter((run) => run.some(({ home }) => home === dirname(log.name)));
+    const alike = (isOneJob ? fitting : beside).filter((run) => endsAlike(log, run));
     const run = hasCurve
       ? alike.length === 1
         ? alike[0]
         : undefined
-      : newest(isOneJob && owners.size === 0 ? free : beside);
+      : newest(isOneJob && owners.size === 0 ? fitting : beside);
     if (run) owners.set(log, run);
   }
   return owners;

@@ -56,7 +56,11 @@ function readEvent(field: number, event: Event, pbf: Pbf): void {
 export function readEvents(source: ByteSource, draft: Draft): void {
   const scratch = Buffer.allocUnsafeSlow(WINDOW);
   if (source.size > 64 && !source.read(0, 64).includes("brain.Event"))
-    throw new Error("is not a TensorBoard event file");
+    throw new Error(
+      source.read(0, 64).includes("git-lfs")
+        ? "is only Git LFS's pointer to the file"
+        : "is not a TensorBoard event file",
+    );
   for (let offset = 0; offset + HEADER <= source.size; ) {
     const bytes = source.read(offset, WINDOW, scratch);
     const pbf = new Pbf(bytes);

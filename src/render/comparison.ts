@@ -3,6 +3,7 @@ import { printable } from "../text/printable.js";
 import { clipped, grouped, ranges } from "../text/words.js";
 import { RETRY_ADVICE } from "./cause.js";
 import { renderOpenCauses, shownFixes } from "./diagnosis.js";
+import { renderOverlay } from "./sketch.js";
 import { labelled, type Style, wrap } from "./style.js";
 
 interface Column {
@@ -106,6 +107,7 @@ export function renderComparison(comparison: Comparison, style: Style): string[]
     ...wrap(failed > 1 ? `${pattern}: ${summary}` : summary, style.width).map((line) => style.bold(colour(line))),
     "",
     ...renderRuns(runs, style),
+    ...renderOverlay(comparison.overlay, style),
     ...labelled("differs", differenceTexts(differences.environment), style),
     ...labelled("config", differenceTexts(differences.config), style),
     ...renderCauses(comparison, style),

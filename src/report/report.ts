@@ -5,7 +5,7 @@ import { inFilesOnDisk } from "../diagnose/rotated-lines.js";
 import type { Basis } from "../proof/proof.js";
 import { FIXED_FIELDS, redactData } from "../redact/data.js";
 import type { FirstFault, Remark } from "../verdict/results.js";
-import { curveOf } from "./curve.js";
+import { curvesToPlot } from "./curve.js";
 import { linesToQuote, type PlacedLine } from "./excerpts.js";
 import { lanesOf } from "./lanes.js";
 import type { Excerpt, Report } from "./result.js";
@@ -78,7 +78,7 @@ export function draftReport({ analysis, commands, diagnosis: whole }: Survey): R
     environments: [...(record ? recordedEnvironment(record) : []), ...printedEnvironments(analysis)],
     config: configOf(basis),
     lanes: lanesOf(analysis),
-    curve: curveOf(analysis),
+    curves: curvesToPlot(analysis),
     excerpts: byFile(inFilesOnDisk(linesToQuote(analysis), analysis.logs)),
     datasets: scans.map(({ result: { name, summary, distribution } }) => ({ name, summary, distribution })),
     thumbnails: [],

@@ -47,9 +47,10 @@ export interface Lane {
 }
 
 export interface Curve {
+  name: string;
   /** Lines stand in where steps are missing or start again with each epoch. */
-  axis: "step" | "log line";
-  points: { x: number; loss: number | null; label: string }[];
+  axis: "step" | "log line" | "report";
+  points: { x: number; value: number | null; label: string }[];
   faultAt: number | null;
 }
 
@@ -87,7 +88,7 @@ export interface Report {
   environments: Table[];
   config: Table | null;
   lanes: Lane[];
-  curve: Curve | null;
+  curves: Curve[];
   excerpts: Excerpt[];
   datasets: Pick<DatasetResult, "name" | "summary" | "distribution">[];
   thumbnails: Thumbnail[];

@@ -1,4 +1,4 @@
-import { quantityOf, regimeShownBy, SUMMED_LOSS, TOTAL_LOSS } from "./names.js";
+import { quantityOf, regimeShownBy, SUM_OF_TERMS, SUMMED_LOSS, TOTAL_LOSS } from "./names.js";
 import type { Place, Quantity, Series, Track } from "./series.js";
 import { TrackBuilder } from "./track.js";
 
@@ -10,7 +10,7 @@ const longestFirst = (tracks: Track[]): Track[] => tracks.sort((a, b) => b.count
 const isAllZero = ({ streak, count }: Track): boolean => streak.kind === "zero" && streak.length === count;
 
 function sumOf(terms: readonly Track[]): Track | null {
-  const sum = new TrackBuilder("loss");
+  const sum = new TrackBuilder(SUM_OF_TERMS);
   const values = terms.map(({ points }) => new Map(points.map(({ at, value }) => [at, value])));
   for (const point of terms[0]?.points ?? []) {
     if (values.every((term) => term.has(point.at)))

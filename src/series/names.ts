@@ -9,6 +9,7 @@ export const TOTAL_LOSS =
   /^(?:(?:total|train\w*|lm|avg|mean|step|batch|running|epoch)[ _/-]){0,4}loss(?:es)?(?:[_/](?:total|all|train(?:ing)?|step|epoch)){0,2}$/i;
 /** Ultralytics logs each term, and minimises their sum. */
 export const SUMMED_LOSS = /^(?:train\/(?:box|cls|dfl|obj|seg|pose|kobj)_loss|loss column \d)$/;
+export const SUM_OF_TERMS = "total loss";
 
 const QUANTITIES: [Quantity, RegExp][] = [
   ["lossScale", /(?:^|[/_ ])(?:loss|grad)[_ -]scale$/i],

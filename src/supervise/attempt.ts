@@ -35,6 +35,8 @@ export interface Outcome {
   hasStarted: boolean;
   signal: NodeJS.Signals | null;
   course: Course;
+  /** The time after which its checkpoints hold weights that had diverged. */
+  divergedAfter: number | null;
   /** The start and the end of the output. */
   head: string;
   tail: Buffer;
@@ -95,7 +97,8 @@ export class Attempt {
     if (!this.outputs.areRead)
       messenger.say("no pipe could be made, so the job's output is neither recorded nor watched");
     const end = await this.launch(env);
-    const { hang, course } = this.watchers;
+    const { hang, course, ruinWatch } = this.watchers;
+    const { divergedAfter } = ruinWatch;
     await this.outputs.finish();
     await this.log.close();
     const ending: CommandEnding = {
@@ -111,7 +114,17 @@ export class Attempt {
     const record = { ...begun, ending };
     const isStored = recorder.store(place?.record, record) && this.log.isWhole;
     const { head, tail } = this.log;
-    return { record, place, isStored, hasStarted: end.hasStarted, signal: end.signal, course, head, tail };
+    return {
+      record,
+      place,
+      isStored,
+      hasStarted: end.hasStarted,
+      signal: end.signal,
+      course,
+      divergedAfter,
+      head,
+      tail,
+    };
   }
 
   private variables(): NodeJS.ProcessEnv {

@@ -15,6 +15,8 @@ export interface RunOptions {
   stopOnHang?: boolean;
   /** Stop after this many non-finite losses in a row. */
   nanLimit?: number;
+  /** Stop as soon as the curves show that the run is ruined. */
+  stopOnRuin?: boolean;
   guard?: "indices" | "nan";
   investigate?: boolean;
   investigateTimeout: number;

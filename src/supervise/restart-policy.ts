@@ -1,6 +1,7 @@
 import type { Diagnosis } from "../advice/diagnosis.js";
 import { shapeOf } from "../parse/record.js";
 import type { Outcome } from "./attempt.js";
+import { timeOf } from "./resume/places.js";
 
 /** A failed attempt. */
 export interface Failure {
@@ -31,6 +32,15 @@ export function reasonItRecurs({ diagnosis }: Failure): string | null {
   return best.certainty === "possible"
     ? "each cause that fits will recur"
     : `${best.id} will recur until it is fixed (${best.headline})`;
+}
+
+/** An earlier checkpoint is no way out either: with the same settings it would diverge again. */
+export function reasonItIsSpoilt(
+  { outcome: { divergedAfter } }: Failure,
+  checkpoint: string | undefined,
+): string | null {
+  if (!checkpoint || divergedAfter === null || timeOf(checkpoint) <= divergedAfter) return null;
+  return `${checkpoint} was written after the loss began to diverge; resume from an earlier one with a lower learning rate`;
 }
 
 function faultOf({ diagnosis, outcome }: Failure): string {

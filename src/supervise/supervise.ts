@@ -19,6 +19,7 @@ import {
   isStuck,
   isUnreadable,
   pauseBefore,
+  reasonItIsSpoilt,
   reasonItRecurs,
   wasEndedOnPurpose,
 } from "./restart-policy.js";
@@ -196,6 +197,8 @@ class Supervisor {
     const plan = await planResume(this.past, options);
     for (const note of plan.notes) messenger.say(note);
     if ("refusal" in plan) return plan.refusal;
+    const spoilt = reasonItIsSpoilt(failure, plan.saved?.path);
+    if (spoilt) return spoilt;
     const hasSavedSince = plan.saved !== null && !isSameSave(plan.saved, saved);
     if (isStuck(failure, previous, hasSavedSince)) return "the same fault returned with no progress";
     if (failure.diagnosis?.retry === "useless" && !couldNotLoad)

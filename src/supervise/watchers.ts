@@ -14,6 +14,7 @@ import { Course, type Reading } from "./watch/course.js";
 import { HangWatch } from "./watch/hang-watch.js";
 import { LostLosses } from "./watch/lost-losses.js";
 import type { ResumeWatch } from "./watch/resume-watch.js";
+import { RuinWatch } from "./watch/ruin-watch.js";
 import { fileBeingSaved } from "./watch/saving.js";
 import { StackCollector } from "./watch/stacks.js";
 import type { RunningJob, Stop } from "./watch/stop.js";
@@ -38,6 +39,7 @@ const observed = (text: string, cause: WatcherNote["cause"] = null): WatcherNote
 /** The watchers that the options ask for. A watcher that fails is dropped, and the job goes on. */
 export class Watchers {
   readonly course = new Course();
+  readonly ruinWatch = new RuinWatch();
   readonly stopWanted: Promise<Stop>;
   readonly isActive: boolean;
   private stop: (stop: Stop) => void = () => {};
@@ -52,8 +54,8 @@ export class Watchers {
     private readonly watch: Watch,
     private readonly facts: () => JobFacts,
   ) {
-    const { restarts, nanLimit, hangTimeout, investigate } = run.options;
-    this.isActive = Boolean(restarts || nanLimit || hangTimeout || investigate || watch.resume);
+    const { restarts, nanLimit, hangTimeout, investigate, stopOnRuin } = run.options;
+    this.isActive = Boolean(restarts || stopOnRuin || nanLimit || hangTimeout || investigate || watch.resume);
     this.collector = hangTimeout ? attempted(() => new StackCollector()) : undefined;
     this.stopWanted = new Promise((resolve) => {
       this.stop = resolve;
@@ -103,7 +105,7 @@ export class Watchers {
   }
 
   read(lines: Buffer): void {
-    if (!this.isActive || this.hasFailed) return;
+    if (this.hasFailed) return;
     try {
       for (const reading of this.course.read(lines)) this.judge(reading);
     } catch (error) {
@@ -135,8 +137,18 @@ export class Watchers {
       const observation = observed(`the loss was NaN or infinite ${nanLimit} times in a row`, "numeric.non-finite");
       this.stop({ observation, signal: "SIGKILL", waitsForSave: true });
     }
+    const ruin = this.ruinWatch.read(reading);
+    if (ruin) this.reportRuin(ruin);
     const reason = until?.(this.course);
     if (reason) this.stop({ observation: observed(reason), signal: "SIGKILL", waitsForSave: false });
+  }
+
+  private reportRuin(observation: WatcherNote): void {
+    const { messenger, options } = this.run;
+    const { cause, text, fix = [] } = observation;
+    if (options.stopOnRuin) this.stop({ observation, signal: "SIGKILL", waitsForSave: true });
+    else if (!(options.nanLimit && cause === "numeric.non-finite"))
+      messenger.say(`${cause}: ${text}`, [...fix, "the job goes on; --stop-on-ruin would stop it"]);
   }
 
   private reportHang(text: string, stacks: string[], place: Place | null): void {

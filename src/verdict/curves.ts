@@ -6,7 +6,7 @@ import { lostForGood } from "../series/judge/lost.js";
 import type { Trouble } from "../series/judge/trouble.js";
 import type { Series } from "../series/series.js";
 import { figure, placeText } from "../series/words.js";
-import type { Timeline } from "./observation.js";
+import type { RunLog, Timeline } from "./observation.js";
 
 export interface Curves {
   file: string;
@@ -18,14 +18,16 @@ export interface PlacedTrouble extends Trouble, Curves {
   quote: Quote;
 }
 
+type Logs = { logs: readonly RunLog[] };
+
 const reportsIn = ({ series }: Curves): number => series.tracks.loss?.count ?? 0;
 
-export function historiesOf({ logs }: Timeline): History[] {
+export function historiesOf({ logs }: Logs): History[] {
   return [...new Set(logs.flatMap(({ run }) => run.histories ?? []))];
 }
 
 /** The log that shows most, since the ranks' logs repeat each other, and then every history. */
-export function curvesOf(timeline: Timeline): Curves[] {
+export function curvesOf(timeline: Logs): Curves[] {
   const printed = timeline.logs.map(({ file, run }) => ({ file, series: run.progress.series }));
   return [
     ...printed.sort((a, b) => reportsIn(b) - reportsIn(a)).slice(0, 1),

@@ -2,7 +2,7 @@
 import type { Evidence } from "../causes/evidence.js";
 import { fingerprint } from "../parse/record-store.js";
 import { type Culprit, findCulprit, namedCulprit } from "./culprit.js";
-import { type PlacedTrouble, troublesOf } from "./curves.js";
+import { curvesOf, type PlacedTrouble, troublesOf } from "./curves.js";
 import { type Ending, type EndingSource, firstAmong, type Told } from "./ending.js";
 import { faultOf, furthest } from "./fault-place.js";
 import { logEvidence } from "./log-evidence.js";
@@ -35,6 +35,8 @@ export interface Verdict {
   harmless: Remark[];
   survived: Remark[];
   reach: Reach | null;
+  /** The first step that it logged a loss at, which for a resumed run is not 1. */
+  firstStep: number | null;
   notes: string[];
   next: string[];
   /** Those that the sources outside the logs read. */
@@ -146,6 +148,7 @@ export function judge(timeline: Timeline, { emptyLogs = [], outside = [] }: Sour
     outcome: failure ? "failed" : first || isFinished ? "finished" : "no-fault-seen",
     endings,
     lacksLog: timeline.logs.length > 0 && timeline.logs.every(({ run }) => run.histories && run.lastLine === 0),
+    firstStep: curvesOf(timeline)[0]?.series.tracks.loss?.points[0]?.step ?? null,
     troubles,
     ...rest,
     followed:

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
@@ -49,15 +49,18 @@ async function picture(page, name, options = { fullPage: true }) {
 
 /** How many pixels of the chart have the colour of this variable. */
 function painted(page, variable) {
-  return page.locator("canvas").evaluate((canvas, name) => {
-    const colour = getComputedStyle(document.body).getPropertyValue(name);
-    const wanted = colour.match(/\w\w/g).map((digits) => Number.parseInt(digits, 16));
-    const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
-    copy.drawImage(canvas, 0, 0);
-    const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
-    return data.filter((_, at) => at % 4 === 0 && wanted.every((value, channel) => data[at + channel] === value))
-      .length;
-  }, variable);
+  return page
+    .locator("canvas")
+    .first()
+    .evaluate((canvas, name) => {
+      const colour = getComputedStyle(document.body).getPropertyValue(name);
+      const wanted = colour.match(/\w\w/g).map((digits) => Number.parseInt(digits, 16));
+      const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+      copy.drawImage(canvas, 0, 0);
+      const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
+      return data.filter((_, at) => at % 4 === 0 && wanted.every((value, channel) => data[at + channel] === value))
+        .length;
+    }, variable);
 }
 
 test("512 ranks fit one screen, with the curve, the classes and the masks, in light and dark", async () => {
@@ -82,6 +85,15 @@ test("512 ranks fit one screen, with the curve, the classes and the masks, in li
   expect(backgrounds[0]).not.toBe(backgrounds[1]);
 });
 
+test("a ruined run's loss, gradient norm and learning rate are plotted", async () => {
+  const { page } = await opened(folderWith(), [resolve("test/fixtures/curves/trainer-diverged")]);
+  expect(await page.locator("#loss h3").allTextContents()).toEqual(["loss", "gradient norm", "learning rate"]);
+  expect(await page.locator("canvas").count()).toBe(3);
+  await expect.poll(() => painted(page, "--fault")).toBeGreaterThan(100);
+  expect(await page.locator(".readout").nth(1).innerText()).toMatch(/^step 40.*: gradient norm \d/);
+  await picture(page, "curves");
+});
+
 test("the keyboard opens the lanes and walks the curve", async () => {
   const { page } = await opened(crashedProject(32, 5), FULL);
   const press = async (...keys) => {
@@ -90,7 +102,7 @@ test("the keyboard opens the lanes and walks the curve", async () => {
   await press("Tab", "Enter", "Tab", "Enter");
   expect(await page.locator(".lane.victim:visible").count()).toBe(1 + 27);
   await press("Tab", "Tab", "Tab", "ArrowLeft");
-  expect(await page.locator("#readout").innerText()).toMatch(/^step 239: loss 0\.\d+$/);
+  expect(await page.locator(".readout").first().innerText()).toMatch(/^step 239: loss 0\.\d+$/);
 });
 
 test.each([4, 512])("%i ranks need no sideways scrolling on a phone", async (size) => {

@@ -67,16 +67,20 @@ describe("lanes", () => {
 
 describe("the curve", () => {
   test("marks the step at which the loss was lost", async () => {
-    const { curve } = await reportOn(log(steps(1, 60, { loss: (step) => (step < 40 ? 1 / step : "nan") })));
+    const {
+      curves: [curve],
+    } = await reportOn(log(steps(1, 60, { loss: (step) => (step < 40 ? 1 / step : "nan") })));
     expect([curve.axis, curve.faultAt]).toEqual(["step", 40]);
-    expect(curve.points.find(({ loss }) => loss === null).x).toBe(40);
+    expect(curve.points.find(({ value }) => value === null).x).toBe(40);
   });
 
   test("goes by lines where steps start again with each epoch", async () => {
     const epochs = [1, 2, 3].flatMap((epoch) =>
       [10, 20].map((step) => `Epoch(train) [${epoch}][${step}/20]  loss: 0.${epoch}`),
     );
-    const { curve } = await reportOn(log(epochs, traceback(OOM)));
+    const {
+      curves: [curve],
+    } = await reportOn(log(epochs, traceback(OOM)));
     expect([curve.axis, curve.points.length, curve.faultAt]).toEqual(["log line", 6, 6]);
   });
 });

@@ -70,6 +70,7 @@ export function addRunCommand(program: Command): void {
     .option("--stop-on-hang", "and then stop the job, unless it is writing a checkpoint")
     .option("--stop-on-nan", `stop after ${NAN_LIMIT} non-finite losses in a row`)
     .option("--nan-limit <n>", "stop after this many instead", positiveCount)
+    .option("--stop-on-ruin", "stop once the run is not learning, has diverged or has lost its loss")
     .option("--guard", "raise on a bad label or embedding index before the kernel runs")
     .option("--guard-nan", "also name the first module that outputs NaN")
     .option("--investigate", "when a crash leaves the cause open, rerun once with the deciding switches")

@@ -7,7 +7,7 @@ import type { Progress } from "./progress-line.js";
 
 const FIGURE =
   /(?<![\w/.-])((?:actor\/)?(?:lr|entropy)|learning[ _]rate|reward|critic\/score\/mean|time|(?:max_)?mem(?:ory)?)['"]?[:= ]{1,3}['"[]?(?:np\.float\d\d\()?(-?\d+(?:\.\d*)?(?:e[-+]?\d+)?)(?![\d:])/gi;
-/** A small learning rate that was printed with too few decimals. */
+/** A small learning rate that was printed with too few decimals. Lightning's tqdm bar would give it an exponent. */
 const ROUNDED_TO_ZERO = /^0\.00+$/;
 const PACE = /[ ,](\d+\.\d+) ?(s\/it|it\/s)/;
 /** Ultralytics names its learning rate only once. */
@@ -33,7 +33,9 @@ function paceIn(text: string): Term[] {
 
 function figuresIn(text: string, { losses: { total, terms, gradientNorm } }: Progress): Term[] {
   const others = matchesIn(text, FIGURE).flatMap(([, name = "", value = ""]) =>
-    ROUNDED_TO_ZERO.test(value) && /^l|lr$/i.test(name) ? [] : { name, value: Number(value) },
+    ROUNDED_TO_ZERO.test(value) && /^l|lr$/i.test(name) && !text.includes("v_num=")
+      ? []
+      : { name, value: Number(value) },
   );
   const all = [...(total ? [total] : terms.slice(0, MOST_TERMS)), ...(gradientNorm ? [gradientNorm] : []), ...others];
   return all.filter(({ name }, index) => all.findIndex((other) => other.name === name) === index);
@@ -80,6 +82,10 @@ export class PrintedSeries {
     if (this.reports === 0 && ZERO_RATE.test(text)) this.constants = [{ name: "lr", value: 0 }];
     // The first lines show the kind of training, and a long log must stay cheap.
     if (isProgress && this.reports < 200) this.builder.notice(text);
+  }
+
+  get soFar(): Series {
+    return this.builder.build();
   }
 
   build(): Series {

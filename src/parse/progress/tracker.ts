@@ -49,6 +49,8 @@ interface Counter {
 }
 
 const BEFORE_TRAINING: Moment = { advances: 0, step: null, epoch: null, phase: null, trained: false };
+/** The Trainer's closing line holds a loss, and Lightning's is glued to its bar. */
+const ENDS_BESIDE_LOSS = /train_runtime|`Trainer.fit` stopped/;
 const MOST_LAG = 3;
 const MOST_COUNTERS = 64;
 const MOST_LANES = 20_000;
@@ -86,6 +88,11 @@ export class ProgressTracker {
     return this.ranks.size;
   }
 
+  /** Without the latest report, which may yet change. */
+  get seriesSoFar(): Series {
+    return this.printed.soFar;
+  }
+
   /** Says that metric lines were left out here, so the next one need not follow on the last. */
   skip(): void {
     this.gaps++;
@@ -99,7 +106,7 @@ export class ProgressTracker {
     this.printed.notice(line.text, progress !== null);
     if (progress?.losses.validation) this.printed.observeAside(progress.losses.validation, line);
     if (progress) this.readProgress(progress, line);
-    if (!progress?.losses.terms.length || line.text.includes("train_runtime")) this.readMilestone(line);
+    if (!progress?.losses.terms.length || ENDS_BESIDE_LOSS.test(line.text)) this.readMilestone(line);
   }
 
   summary(): RunProgress {

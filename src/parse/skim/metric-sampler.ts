@@ -21,6 +21,8 @@ const LONG_WAIT = 1000;
 const AROUND_NAN = 8;
 const SPEAKER_HEAD = 200;
 const LONG_METRIC_LINE = 1000;
+/** The first steps show where each curve started. */
+const FIRST_UNCUT = 64;
 const KEPT_END = 250;
 
 /** A line with dozens of loss terms has its counters and its total at one end or the other. */
@@ -117,7 +119,8 @@ export class MetricSampler {
     const text = block.text(index);
     if (text.length <= LONG_METRIC_LINE || block.nearEnd || (block.flags[index] as number) & FLAG.nonFinite)
       return text;
-    return this.splitter.current.tracker.nanWatch.hasStreak ? text : endsOf(text);
+    const { nanWatch, moment } = this.splitter.current.tracker;
+    return nanWatch.hasStreak || moment.advances < FIRST_UNCUT * this.detail ? text : endsOf(text);
   }
 
   private chooseSamples(block: LineBlock): void {

@@ -1,10 +1,11 @@
 import { CATALOGUE } from "../../causes/catalogue.js";
 import type { Certainty, Evidence } from "../../causes/evidence.js";
 import type { CauseId } from "../../causes/ids.js";
+import { LEAK } from "../../series/judge/drifts.js";
 import { grouped } from "../../text/words.js";
 import { isSameFault, isSameKind, type Trial } from "./trial.js";
 
-export type Pattern = "deterministic" | "follows-host" | "intermittent" | "unrelated";
+export type Pattern = "deterministic" | "follows-host" | "leak" | "intermittent" | "unrelated";
 
 /** What several failures have in common. */
 export interface Recurrence {
@@ -25,6 +26,8 @@ type Shared = Omit<Recurrence, "summary" | "evidence">;
 const BY_CHANCE: CauseId[] = ["hardware.gpu", "distributed.network", "scheduler.node-failure"];
 const OF_A_HOST: CauseId[] = ["hardware.gpu", "scheduler.node-failure"];
 const OF_THE_PROGRAM = /^(?:data|model|kernel|config|code|numeric)\./;
+const RUNS_OUT = /^memory\.|^system\.resource-limit/;
+const STEPS_TO_LEAK = 5;
 /** Two failures meet on one GPU by chance too often to mean much. */
 const RUNS_TO_BLAME_A_GPU = 3;
 
@@ -36,6 +39,15 @@ function common<T>(trials: readonly Trial[], read: (trial: Trial) => T | null): 
 const placesDiffer = (trials: readonly Trial[]): boolean =>
   new Set(trials.flatMap(({ place }) => place ?? [])).size > 1;
 
+/** Runs that start at different steps, and each run out of something after as many steps as the others. */
+function showsLeak(trials: readonly Trial[]): boolean {
+  const made = trials.map(({ stepsMade }) => stepsMade ?? 0);
+  const [least, most] = [Math.min(...made), Math.max(...made)];
+  const starts = new Set(trials.map(({ fault, stepsMade }) => (fault.step ?? 0) - (stepsMade ?? 0)));
+  const runsOut = trials.every(({ causes }) => causes.some(({ id }) => RUNS_OUT.test(id)));
+  return runsOut && starts.size > 1 && least >= STEPS_TO_LEAK && most - least <= 1 + 0.1 * most;
+}
+
 function patternOf(trials: readonly Trial[]): Pattern {
   const [first] = trials;
   if (!first || trials.length < 2) return "unrelated";
@@ -43,6 +55,7 @@ function patternOf(trials: readonly Trial[]): Pattern {
   // Where no step is logged, the frame is all that tells one moment from another.
   const isSameStep = isSameMoment && (first.fault.step !== null || !placesDiffer(trials));
   if (isSameStep && trials.every((trial) => isSameFault(first, trial))) return "deterministic";
+  if (showsLeak(trials) && trials.every((trial) => isSameKind(first, trial))) return "leak";
   if (common(trials, ({ host }) => host) !== null && trials.some(({ spansHosts }) => spansHosts)) return "follows-host";
   return trials.every((trial) => isSameKind(first, trial)) ? "intermittent" : "unrelated";
 }
@@ -57,6 +70,7 @@ function summaryOf({ pattern, step, host, gpu, sample }: Shared, trials: readonl
   const main = {
     deterministic: `${runs} end in the same fault ${moment}`,
     "follows-host": `${runs} fail on ${host}, although other hosts took part`,
+    leak: `${runs} die about ${grouped(trials.at(-1)?.stepsMade ?? 0)} steps after their own start, so something grows with each step`,
     intermittent: `${runs} end in the same kind of fault, ${spread}`,
   }[pattern];
   const onGpu = gpu === null || pattern === "deterministic" ? "" : `, each time on GPU ${gpu} of ${host}`;
@@ -73,6 +87,10 @@ function evidenceFor({ pattern, step, gpu, sample }: Shared, trials: readonly Tr
     trials.every((trial) => supported(trial).some((each) => each.cause === cause && least(each)));
   const isWellFounded = (cause: CauseId): boolean => fitsEvery(cause, ({ strength }) => strength !== "possible");
   if (pattern === "unrelated") return [];
+  if (pattern === "leak") {
+    const [leaking] = say("supports", "likely", (cause) => RUNS_OUT.test(cause) && fitsEvery(cause));
+    return leaking ? [{ ...leaking, fix: [LEAK] }] : [];
+  }
   if (sample !== null || pattern === "deterministic") {
     // A wrong interface fails every start-up, so only a later step speaks against the transport.
     return sample !== null || step ? doubt((cause) => BY_CHANCE.includes(cause)) : [];

@@ -17,6 +17,8 @@ export interface Trial {
   exception: string | null;
   /** Where it was raised. Line numbers are left out, since code gets edited between runs. */
   place: string | null;
+  /** How many steps it made from its own start, resumed or not. */
+  stepsMade: number | null;
   host: string | null;
   spansHosts: boolean;
   /** The GPU's number on its host, if the job used several. */
@@ -48,7 +50,7 @@ function gpuOf({ rank }: FirstFault, logs: readonly RunLog[]): number | null {
 
 /** Null unless the run failed. `evidence` is the verdict's, with whatever checks have added. */
 export function trialOf(
-  { fault, first, evidence: own }: Verdict,
+  { fault, first, firstStep, evidence: own }: Verdict,
   logs: readonly RunLog[] = first ? [first.log] : [],
   evidence: Evidence[] = own,
 ): Trial | null {
@@ -61,6 +63,7 @@ export function trialOf(
     wording: first ? shapeOf(fault.text.replace(LOG_PREFIX, "")).slice(0, COMPARED_LENGTH) : "",
     exception: first?.meaning.raised.type ?? null,
     place: placeOf(fault),
+    stepsMade: fault.step === null || firstStep === null ? null : fault.step - firstStep + 1,
     host: fault.host && shortHost(fault.host),
     spansHosts: hostsOf(logs).spansHosts,
     gpu: gpuOf(fault, logs),

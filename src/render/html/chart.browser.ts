@@ -1,26 +1,26 @@
-// Runs in the reader's browser, and draws the loss curve.
+// Runs in the reader's browser, and draws the curves.
 import uPlot from "uplot";
 import type { Curve } from "../../report/result.js";
 
-const HEIGHT = 220;
+const HEIGHT = 180;
 const FONT = "system-ui, sans-serif";
-/** A loss that spans more than this factor is drawn on a logarithmic scale. */
+/** A curve that spans more than this factor is drawn on a logarithmic scale. */
 const WIDEST_LINEAR = 200;
 
 function colour(name: string): string {
   return getComputedStyle(document.body).getPropertyValue(`--${name}`);
 }
 
-/** Shades the stretches where the loss was not finite, and rules a line at the fault. */
+/** Shades the stretches where the value was not finite, and rules a line at the fault. */
 function drawMarks(chart: uPlot, { points, faultAt }: Curve): void {
   const { ctx, bbox } = chart;
   const ratio = uPlot.pxRatio;
   const across = (x: number): number => chart.valToPos(x, "x", true);
   ctx.save();
   ctx.fillStyle = colour("fault-wash");
-  points.forEach(({ x, loss }, index) => {
+  points.forEach(({ x, value }, index) => {
     const [from, to] = [Math.floor(across(x)), Math.ceil(across(points[index + 1]?.x ?? x))];
-    if (loss === null) ctx.fillRect(from, bbox.top, Math.max(to - from, 2 * ratio), bbox.height);
+    if (value === null) ctx.fillRect(from, bbox.top, Math.max(to - from, 2 * ratio), bbox.height);
   });
   if (faultAt !== null) {
     const x = across(faultAt);
@@ -42,8 +42,8 @@ function tick(value: number | null): string {
 }
 
 function optionsFor(curve: Curve, width: number, onPoint: (index: number | null) => void): uPlot.Options {
-  const losses = curve.points.flatMap(({ loss }) => loss ?? []);
-  const isWide = Math.min(...losses) > 0 && Math.max(...losses) / Math.min(...losses) > WIDEST_LINEAR;
+  const values = curve.points.flatMap(({ value }) => value ?? []);
+  const isWide = Math.min(...values) > 0 && Math.max(...values) / Math.min(...values) > WIDEST_LINEAR;
   const xs = [...curve.points.map(({ x }) => x), ...(curve.faultAt === null ? [] : [curve.faultAt])];
   const [from, to] = [Math.min(...xs), Math.max(...xs)];
   const grid = { stroke: (): string => colour("rule"), width: 1 };
@@ -70,16 +70,16 @@ function optionsFor(curve: Curve, width: number, onPoint: (index: number | null)
   };
 }
 
-function showCurve(box: HTMLElement, readout: HTMLElement): void {
+function showCurve(box: HTMLElement, readout: Element): void {
   const curve: Curve = JSON.parse(box.dataset.curve ?? "");
   const { points } = curve;
   const last = points.length - 1;
   let current = last;
   const tell = (index: number | null): void => {
     current = index ?? current;
-    readout.textContent = `${points[current]?.label}: loss ${points[current]?.loss ?? "not finite"}`;
+    readout.textContent = `${points[current]?.label}: ${curve.name} ${points[current]?.value ?? "not finite"}`;
   };
-  const data: uPlot.AlignedData = [points.map(({ x }) => x), points.map(({ loss }) => loss)];
+  const data: uPlot.AlignedData = [points.map(({ x }) => x), points.map(({ value }) => value)];
   const chart = new uPlot(optionsFor(curve, box.clientWidth, tell), data, box);
   tell(last);
   box.addEventListener("keydown", (event) => {
@@ -95,5 +95,6 @@ function showCurve(box: HTMLElement, readout: HTMLElement): void {
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => chart.redraw());
 }
 
-const [box, readout] = [document.getElementById("chart"), document.getElementById("readout")];
-if (box && readout) showCurve(box, readout);
+for (const box of document.querySelectorAll<HTMLElement>(".chart")) {
+  if (box.nextElementSibling) showCurve(box, box.nextElementSibling);
+}

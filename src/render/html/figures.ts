@@ -9,14 +9,13 @@ const LISTED_POINTS = 10;
 const THINNEST_BAR = 0.004;
 
 /** The page's script draws the chart from the attribute. The table serves those who cannot see or run it. */
-export function renderCurve(curve: Curve | null): Content {
-  if (!curve) return null;
+export function renderCurve(curve: Curve): Content {
   const rows = curve.points
     .slice(-LISTED_POINTS)
-    .map(({ label, loss }) => html`<tr><th scope="row">${label}</th><td>${loss ?? "not finite"}</td></tr>`);
-  return html`<div id="chart" tabindex="0" role="group" data-curve="${JSON.stringify(curve)}"
-    aria-label="The loss by ${curve.axis}. The arrow keys move from point to point."></div>
-    <p id="readout" class="aside" aria-live="polite"></p>
+    .map(({ label, value }) => html`<tr><th scope="row">${label}</th><td>${value ?? "not finite"}</td></tr>`);
+  return html`<h3>${curve.name}</h3><div class="chart" tabindex="0" role="group" data-curve="${JSON.stringify(curve)}"
+    aria-label="The ${curve.name} by ${curve.axis}. The arrow keys move from point to point."></div>
+    <p class="aside readout" aria-live="polite"></p>
     <details class="values"><summary>The last values</summary><table class="facts">${rows}</table></details>`;
 }
 

@@ -34,7 +34,7 @@ function sectionsOf(report: Report): Section[] {
     ["latest", shownJobTitle(diagnosis), diagnosis.jobs.length > 1 && renderVerdict(diagnosis, "h3")],
     ["causes", "Other causes", renderOtherCauses(diagnosis)],
     ["ranks", "Who fell first", renderLanes(report.lanes)],
-    ["loss", "Loss", renderCurve(report.curve)],
+    ["loss", "Curves", report.curves.length > 0 ? report.curves.map(renderCurve) : null],
     ["evidence", "Evidence", renderExcerpts(report.excerpts)],
     ["stack", "Stack", renderStacks(report)],
     ["ruled-out", "Ruled out", renderRuledOut(diagnosis)],
@@ -49,9 +49,9 @@ function sectionsOf(report: Report): Section[] {
 
 /** One file that needs nothing else. Its policy lets it run only its own script, and load nothing. */
 export function renderPage(report: Report): string {
-  const { diagnosis, curve } = report;
+  const { diagnosis, curves } = report;
   const style = inlined("uPlot.min.css", "page.css", "figures.css");
-  const script = curve && inlined("chart.browser.js");
+  const script = curves.length > 0 ? inlined("chart.browser.js") : null;
   const policy = `default-src 'none'; script-src ${script?.hash ?? "'none'"}; style-src ${style.hash}; img-src data:; base-uri 'none'; form-action 'none'`;
   const sections = sectionsOf(report);
   const isFolder = diagnosis.jobs.length > 1;

@@ -1,4 +1,5 @@
 import { counted } from "../../text/words.js";
+import { SUM_OF_TERMS } from "../names.js";
 import type { Point, Series } from "../series.js";
 import { finitePoints, levelOf, levelsOf, median, noiseOf, valuesOf } from "../statistics.js";
 import { figure, placeText } from "../words.js";
@@ -6,12 +7,12 @@ import type { Check, Trouble } from "./trouble.js";
 
 /** Times the first loss: where a rise begins to count, and where it must stay. */
 const ABOVE_START = 3;
-const FAR_ABOVE_START = 10;
+const FAR_ABOVE_START = 5;
 const BEYOND_ANY_STAGE = 1000;
 const REPORTS_ABOVE_START = 10;
 const REPORTS_AFTER_RELAPSE = 30;
 const GRADIENT_BLOW_UP = 10;
-/** Below this, a loss that has grown tenfold may still be that of a good model. */
+/** Below this, a loss that has grown severalfold may still be that of a good model. */
 const SMALL_LOSS = 1;
 
 interface Rise {
@@ -19,11 +20,12 @@ interface Rise {
   since: [Point, ...Point[]];
 }
 
-/** The points at the end that are above `bound`, but for single easy batches. */
+/** The points at the end that are above `bound`, but for a few easy batches. */
 function riseAbove(points: readonly Point[], bound: number, least: number): Rise | null {
   const isLow = (index: number): boolean => (points[index]?.value ?? 0) <= bound;
-  const start =
-    points.findLastIndex((_, index) => isLow(index) && (isLow(index - 1) || isLow(index - 2) || isLow(index + 1))) + 1;
+  const isBack = (index: number): boolean =>
+    isLow(index) && [-2, -1, 1, 2].filter((by) => isLow(index + by)).length >= 2;
+  const start = points.findLastIndex((_, index) => isBack(index)) + 1;
   const [first, ...rest] = points.slice(start);
   return start > 0 && first && rest.length + 1 >= least
     ? { before: points.slice(0, start), since: [first, ...rest] }
@@ -102,11 +104,14 @@ function aboveStart(series: Series, points: readonly Point[]): Trouble | null {
   const isHuge = late > BEYOND_ANY_STAGE * start;
   // A first report is often a part of a mean, and so too small.
   if (!climbs && !isHuge && (before.length < 3 || late < 0.8 * early)) return null;
-  const { gradientNorm, learningRate, validationLoss } = series.tracks;
+  const { loss, gradientNorm, learningRate, validationLoss } = series.tracks;
   // A bare loss may be a Q-function's, which grows as the agent gets better.
-  const isSupervised = (gradientNorm ?? learningRate ?? validationLoss) !== undefined;
+  const isSupervised = (gradientNorm ?? learningRate ?? validationLoss) !== undefined || loss?.name === SUM_OF_TERMS;
   const isSure = (climbs && (isSupervised || isHuge)) || (isHuge && isSupervised && before.length >= 3);
-  return troubleOf(series, rise, start, isSure && level > SMALL_LOSS && !startsAtBreak(series, rise));
+  // It began where the loss left its best level, which may be far below its start.
+  const best = Math.min(start, ...levelsOf(before, Math.min(20, before.length >> 2)));
+  const whole = riseAbove(points, 1.5 * best, 1) ?? rise;
+  return troubleOf(series, whole, best, isSure && level > SMALL_LOSS && !startsAtBreak(series, rise));
 }
 
 /** It has lost most of what it had learnt, and is not learning it again. */
@@ -139,6 +144,16 @@ export const diverged: Check = (series) => {
   if (points.length <= REPORTS_ABOVE_START || isRangeTest(series)) return null;
   return aboveStart(series, points) ?? relapse(series, points);
 };
+
+/** Where a loss that then became NaN began to blow up, if it did. That may take too few reports to count as diverged. */
+export function riseBeforeLoss({ tracks }: Series): Point | null {
+  const points = finitePoints(tracks.loss)
+    .filter(({ value }) => value > 0)
+    .slice(-REPORTS_AFTER_RELAPSE);
+  const usual = levelOf(points);
+  if (!((points.at(-1)?.value ?? 0) > FAR_ABOVE_START * usual)) return null;
+  return points[points.findLastIndex(({ value }) => value <= 1.5 * usual) + 1] ?? null;
+}
 
 /** Weights or an optimizer that were not restored send the loss back towards its start. */
 export const jumpAtResume: Check = ({ tracks, breaks, regime }) => {

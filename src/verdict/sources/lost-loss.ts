@@ -15,7 +15,7 @@ const BLOW_UP_FACTOR = 5;
 
 const SUMMARY = /\bTrainOutput\(/;
 
-const placeOf = ({ streak: { moment } }: LostLoss): number => (moment.epoch ?? 0) * 1e9 + (moment.step ?? 0);
+const placeOf = ({ streak: { moment } }: LostLoss): number => (moment.epoch ?? 0) * 1e9 + (moment.step ?? 1e6);
 
 /** The earliest run of non-finite values that the job never left. */
 function findLostLoss({ logs }: Timeline): LostLoss | null {

@@ -1,7 +1,8 @@
-import { cpSync, mkdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { runScenario } from "../lab/run.js";
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { filesUnder, runScenario } from "../lab/run.js";
 import { FINISHED } from "../lab/scenario.js";
+import { CACHE } from "../support/commands.js";
 import { overlayOn, type PythonEnvironment, pythonEnvironment } from "../support/environments.js";
 
 const OFFLINE = {
@@ -34,4 +35,20 @@ export async function train(
   const scenario = { name: trainer, environment: "torch", command, prints: /^/, expected: FINISHED } as const;
   const { status, output } = await runScenario(scenario, environment, project);
   if (status !== 0) throw new Error(`${trainer} failed in ${project}: ${output}`);
+}
+
+const KEPT =
+  /^train\.log$|tfevents|offline-run-[^/]+\/run-[^/]+\.wandb$|checkpoint-40\/trainer_state\.json$|\.csv$|args\.yaml$|\w{32}\/(?:meta\.yaml|metrics\/(?:loss|grad_norm|learning_rate|train_loss))$/;
+
+/** Copies a run's log and histories. Paths get stand-ins of the same length, which keeps the binary files readable. */
+export function keep(project: string, name: string, recordings: string): void {
+  const standIn = (path: string, start: string): string => start.padEnd(path.length, "_").slice(0, path.length);
+  rmSync(join(recordings, name), { recursive: true, force: true });
+  for (const file of filesUnder(join(project, name)).filter((each) => KEPT.test(each))) {
+    const text = readFileSync(join(project, name, file), "latin1")
+      .replaceAll(project, standIn(project, "/home/user/project"))
+      .replaceAll(CACHE, standIn(CACHE, "/opt/environments"));
+    mkdirSync(dirname(join(recordings, name, file)), { recursive: true });
+    writeFileSync(join(recordings, name, file), text, "latin1");
+  }
 }
