@@ -11,7 +11,7 @@ const STEP_IN_NAME = /(?:step|iter(?:ation)?|checkpoint|ckpt)[-_=]?(\d+)/i;
 
 /** The last step whose weights were sound. The loss of one step is that of the weights of the step before. */
 function lastSoundStep({ fault }: Verdict, timeline: Timeline): number | null {
-  const points = lossesOf(curvesOf(timeline).find(({ file }) => file === fault?.file)?.series ?? NO_SERIES);
+  const points = lossesOf(curvesOf(timeline).findLast(({ file }) => file === fault?.file)?.series ?? NO_SERIES);
   const onset = fault?.step ?? 0;
   const before = points.findLast(({ step }) => step !== null && step < onset)?.step;
   return before && countsThrough(points) ? Math.min(before, onset - 2) : null;

@@ -9,7 +9,7 @@ const LOST = "×";
 const NOT_LOGGED = "·";
 /** A change smaller than this share of the values is noise, and must not fill the height. */
 const LEAST_SPAN = 0.3;
-const WIDEST_LINEAR = 30;
+const WIDEST_LINEAR = 20;
 
 /** Draws any of `values` on one scale. */
 function barsFor(values: readonly number[]): (value: number) => string {
