@@ -33,7 +33,7 @@ interface Story extends Job {
 
 const JOB_ID =
   /slurm[-_](\d+(?:_\d+)?)\.|(?<!(?:rank|worker|node|task|proc|gpu)[-_.]?|\d)([1-9]\d{3,})(?!\d)[^\\/]{0,255}\.(?:out|err)$|\.[oe](\d{3,})$/i;
-const WANDB_RUN = /(?:run-\d{8}_\d{6}-[^\\/]+|latest-run)(?=[\\/]files[\\/])/;
+const WANDB_RUN = /(?:run-\d{8}_\d{6}-[^\\/]{1,128}|latest-run)(?=[\\/]files[\\/])/;
 const JOB_KEY = "\0job ";
 const PROCESS_FOLDER = /[\\/](?:attempt_\d+[\\/]\d+|rank[-_.]?\d+)$/i;
 const STREAM_SUFFIX = /[-_.]?(?:std)?(?:out|err)(?:or|put)?(?:\.\w+)?$|\.\w+$/;
