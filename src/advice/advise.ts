@@ -36,13 +36,14 @@ function advised({ supports, ...cause }: Candidate, isBest: boolean, verdict: Ve
   const ofRules = linesOf(supports.filter((each) => !checked.includes(each)));
   const chosen = cureFor(cause, isBest, facts);
   const isPrecise = chosen !== null && !chosen.cure.broad;
-  const isSettled = proven.length > 0 || (ofRules.length > 0 && cause.certainty === "confirmed");
-  const stated = isBest && !isSettled && verdict.first?.meaning.role !== "cascade" ? statedCure(facts.message) : null;
+  // A rule that knows these very words was written with the message's own advice in view.
+  const meaning = verdict.first?.meaning;
+  const isSettled = proven.length > 0 || (ofRules.length > 0 && meaning?.isKnown);
+  const stated = isBest && !isSettled && meaning?.role !== "cascade" ? statedCure(facts.message) : null;
   const isOutdone = proven.length > 0 || (ofRules.length > 0 && !chosen?.cure.keyword);
   const ofKind = chosen && !isOutdone ? chosen.fix : [];
-  const particular = [
-    ...new Set([...proven, ...(isPrecise ? chosen.fix : [...(stated ? [stated] : []), ...ofRules, ...ofKind])]),
-  ].slice(0, MOST_LINES);
+  const fromLog = isPrecise ? chosen.fix : [...(stated ? [stated] : []), ...ofRules, ...ofKind];
+  const particular = [...new Set([...proven, ...fromLog])].slice(0, MOST_LINES);
   const general = generalAdvice(cause.id);
   const needsMore = !isPrecise && particular.length < ENOUGH_LINES;
   const [test = TRY_IT] = [

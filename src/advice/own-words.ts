@@ -10,7 +10,7 @@ const GERUND =
 const ADVISES = new RegExp(
   [
     `^(?:(?:either|or|instead|otherwise|alternatively|hint|tip|fix|solution)[,:]? )?(?:${VERB}) (?!of\\b|is\\b|failed|error|cannot|must)`,
-    "\\bplease,? (?!see|refer|note|look|read|visit|contact|wait|open|file|submit|let|be |go |have)[a-z]",
+    "\\bplease,? (?!see|search|refer|note|look|read|visit|contact|wait|open|file|submit|let|be |go |have)[a-z]",
     "\\bcheck (?:that|whether|if) ",
     `\\byou (?:should|can|could|must|need to|have to|may|might|will need to|'ll need to)(?: \\w{1,8}){0,2} (?:${VERB})\\b`,
     `\\b(?:try|consider|recommend|suggest|by) (?:to )?(?:${VERB}|${GERUND})\\b`,

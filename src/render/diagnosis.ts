@@ -114,9 +114,10 @@ export function renderOpenCauses(causes: readonly RankedCause[], style: Style): 
     ]);
 }
 
-/** The advice made for this failure, or else the general advice for a cause that is at least likely. */
+/** General advice is too much for a cause that is only possible, and adds nothing to a confirmed one's own. */
 export function shownFixes({ certainty, fix, particular }: RankedCause): string[] {
-  return fix.slice(0, Math.min(SHOWN_FIXES, particular > 0 || certainty === "possible" ? particular : fix.length));
+  const isOwnEnough = certainty === "possible" || (certainty === "confirmed" && particular > 0);
+  return fix.slice(0, isOwnEnough ? particular : undefined).slice(0, SHOWN_FIXES);
 }
 
 /** A general test would only ask again what particular advice has answered. */

@@ -55,6 +55,7 @@ cures:
 
   - id: adapters/scaler-on-bfloat16
     keyword: _amp_foreach_non_finite_check_and_unscale
+    when: { message: BFloat16 }
     fix: "the weights are bfloat16 but the run uses fp16's scaler: {useBf16} and turn fp16 off, or load the model in float32"
     example: 'RuntimeError: "_amp_foreach_non_finite_check_and_unscale_cuda" not implemented for ''BFloat16'''
 

@@ -11,6 +11,8 @@ cures:
         when: { not: { message: "Parent directory|directory: '[^'\\n]{1,200}/" } }
       - text: create the folder before saving (`mkdir`), and keep the path under 260 characters and free of `:`
         when: { system: windows }
+      - text: if it exists, check that the disk has space and that you may write there
+        when: { message: cannot be opened }
     example:
       - "@/torch/serialization.py save with _open_zipfile_writer(f) as z:"
       - "RuntimeError: Parent directory runs/a does not exist."
@@ -33,7 +35,7 @@ cures:
         when: { message: "'\\w{0,20}(?:optim|epoch|iter|step|sched|scaler|rng|meta)\\w{0,20}'" }
       - text: "the weights are not under `{key}` in this file: print its keys, then use the one that it has (`state_dict`, `model`, `params_ema`), or the whole of it"
         when: { message: "'(?:state_dict|model\\w{0,12}|params\\w{0,4}|net|module|ema|weights?)'" }
-      - check that it is the checkpoint that this model and version of the code expect
+      - if `{key}` is optional, skip it when it is absent; else use the checkpoint that this model and version of the code expect
     example:
       - /work/train.py load_checkpoint start = checkpoint['epoch']
       - "KeyError: 'epoch'"

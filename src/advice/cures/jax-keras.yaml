@@ -257,3 +257,50 @@ cures:
     keyword: [ptxas returned an error, ptxas exited with non-zero, Failed to launch ptxas, "`ptxas` failed"]
     fix: install a `ptxas` of the framework's CUDA version that knows this GPU (the package `cuda-nvcc`), and put it first on `PATH`
     example: "jaxlib.xla_extension.XlaRuntimeError: INTERNAL: ptxas exited with non-zero error code 65280"
+
+  - id: jax-keras/graph-shapes
+    keyword:
+      - in both shapes must be equal
+      - Dimensions must be equal
+      - "`Concatenate` layer requires inputs with matching"
+      - Inputs have incompatible shapes
+    when: { not: { message: Assign } }
+    fix:
+      - text: give the last layer one unit for each class, and the labels the shape that the loss expects
+        when: { message: (?i)loss|crossentropy|mean_squared }
+      - use an input size that the model's strides divide (a multiple of 32), with `channels_last` and `padding="same"`, and the class count of the data
+    example: "ValueError: Dimension 1 in both shapes must be equal, but are 44 and 45."
+
+  - id: jax-keras/tpu-in-use
+    keyword: [TPU is already in use, /dev/accel0, /dev/vfio/, libtpu_lockfile]
+    fix: "another process holds the TPU: end it or restart the notebook, and delete /tmp/libtpu_lockfile"
+    example: "RuntimeError: Unable to initialize backend 'tpu': ABORTED: The TPU is already in use by process with pid 12."
+
+  - id: jax-keras/batch-does-not-shard
+    keyword: [should be divisible by, local devices are available, must be divisible by the number of devices]
+    when: { framework: jax }
+    fix: make the batch size a multiple of the number of devices, drop the last short batch, and give the mesh as many devices as there are
+    example:
+      - "@/jax/_src/pjit.py check raise ValueError("
+      - "ValueError: the global size of its dimension 0 should be divisible by 8, but it is equal to 4"
+
+  - id: jax-keras/array-is-immutable
+    keyword: JAX arrays are immutable
+    fix: write `x = x.at[i].set(y)`
+    example: "TypeError: JAX arrays are immutable and do not support in-place item assignment."
+
+  - id: jax-keras/flax-parameters
+    keyword: [ScopeParamShapeError, ScopeParamNotFoundError, ScopeCollectionNotFound, ModifyScopeVariableError]
+    fix: apply the model with the variables, config and input shape that it was initialized or saved with, passing every collection (`params`, `batch_stats`) and `mutable=` for those that change
+    example: "flax.errors.ScopeParamShapeError: Initializer expected to generate shape (4, 8) but got shape (2, 8)"
+
+  - id: jax-keras/config-not-saved
+    keyword: [must override `get_config`, must override get_config]
+    fix: give that layer a `get_config`, or save only the weights (`save_weights_only=True`)
+    example: "NotImplementedError: Layer Mine has arguments in `__init__` and therefore must override `get_config`."
+
+  - id: jax-keras/name-exists-in-file
+    keyword: name already exists
+    when: { message: Unable to (?:synchronously )?create }
+    fix: give each layer and weight a name of its own, and write to a new file; or save in the `.keras` or TensorFlow format
+    example: "ValueError: Unable to create dataset (name already exists)"

@@ -47,8 +47,11 @@ cures:
     keyword: no kernel image is available
     when: { not: { log: "sm_1[02]\\d|RTX 50\\d\\d", framework: [jax, tensorflow, paddle] } }
     fix:
+      - text: delete the build folder of the extension at {place}, and rebuild it with `TORCH_CUDA_ARCH_LIST` set to this GPU's compute capability
+        when: { source: '\b(?:_C|_ext|ext_module|\w{1,40}_cuda)\.\w' }
       - "install a PyTorch build that covers this GPU: `torch.cuda.get_arch_list()` must hold its compute capability (RTX 30 needs CUDA 11, RTX 50 CUDA 12.8; the newest builds drop old cards)"
-      - if it does, rebuild the extension in the traceback with `TORCH_CUDA_ARCH_LIST` set to that capability
+      - text: if it does, rebuild the extension in the traceback with `TORCH_CUDA_ARCH_LIST` set to that capability
+        when: { not: { source: '\b(?:_C|_ext|ext_module|\w{1,40}_cuda)\.\w' } }
     example: "RuntimeError: CUDA error: no kernel image is available for execution on the device"
 
   - id: machine/compiler-lacks-gpu
@@ -317,7 +320,7 @@ cures:
     example: "ConnectionError: Error connecting to Visdom server"
 
   - id: machine/download-refused
-    keyword: [HTTP Error 4, HTTP Error 5]
+    keyword: [URL fetch failure, HTTP Error 4, HTTP Error 5]
     broad: true
     when: { not: { uses: [transformers, diffusers, datasets] } }
     fix: upgrade the library, which may know a newer address or a mirror, or download the file by hand into the folder where it looks

@@ -1,7 +1,15 @@
 # Each way of running out of memory has its own cure. src/advice/memory.ts does the arithmetic.
 shared:
-  - &smaller "halve {batchSize} and double {accumulation}, or lower {inputSize}"
-  - &recompute "{recompute}, which trades time for the memory of activations"
+  - &without-accumulation [ultralytics, yolov5, nnunet, detectron2, paddleseg, verl, keras]
+  - &smaller
+    text: halve {batchSize} and double {accumulation}, or lower {inputSize}
+    when: { not: { uses: *without-accumulation } }
+  - &only-smaller
+    text: lower {batchSize} or {inputSize}
+    when: { uses: *without-accumulation }
+  - &recompute
+    text: "{recompute}, which trades time for the memory of activations"
+    when: { not: { uses: [ultralytics, yolov5, nnunet, paddleseg] } }
   - &preallocation
     text: "JAX takes 75% of the GPU at its start: set `XLA_PYTHON_CLIENT_MEM_FRACTION=.95` if it is alone there, or `XLA_PYTHON_CLIENT_PREALLOCATE=false` if it shares it"
     when: { framework: jax, not: { accelerator: tpu } }
@@ -53,6 +61,7 @@ cures:
       - text: set `PYTORCH_CUDA_ALLOC_CONF=max_split_size_mb:128`
         when: { system: windows }
       - *smaller
+      - *only-smaller
     example: "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB. GPU 0 has a total capacity of 24.00 GiB of which 1.00 GiB is free. Including non-PyTorch memory, this process has 22.90 GiB memory in use. Of the allocated memory 15.00 GiB is allocated by PyTorch, and 7.40 GiB is reserved by PyTorch but unallocated. Try expandable_segments:True"
 
   - id: memory/predictions-pile-up
@@ -148,6 +157,7 @@ cures:
     keyword: MPS backend out of memory
     fix:
       - *smaller
+      - *only-smaller
       - "`PYTORCH_MPS_HIGH_WATERMARK_RATIO=0.0` lifts the cap, at the risk of swapping"
     example: "RuntimeError: MPS backend out of memory (MPS allocated: 17.00 GB, other allocations: 1.00 GB, max allowed: 18.13 GB)."
 
@@ -187,6 +197,7 @@ cures:
       - text: "`nvidia-smi` shows whether another process fills that GPU: end it, or choose another with CUDA_VISIBLE_DEVICES"
         when: { message: "CUDA error: out of memory|cuda runtime error \\(2\\)|ALLOC_FAILED" }
       - *smaller
+      - *only-smaller
       - *preallocation
       - *recompute
       - text: "at a batch of one, train a LoRA on 4-bit weights, or shard with ZeRO-3 or FSDP"

@@ -52,3 +52,18 @@ cures:
       - "lower {learningRate}, lengthen the warm-up and {clip}; with mixed precision, {useBf16} or {useFp32}"
       - "if it comes on the same batch each time, check that batch for NaN, empty targets and boxes without area"
     example: "FloatingPointError: Predicted boxes or scores contain Inf/NaN. Training has diverged."
+
+  - id: numeric/after-a-jump
+    keyword: [nan, NaN, inf]
+    causes: numeric.non-finite
+    broad: true
+    when: { not: { message: Error|Exception } }
+    fix: if that batch is sound, lower {learningRate} and {clip}; with float16, {useBf16} or {useFp32}
+    example:
+      - step 1/9 loss 0.9
+      - step 2/9 loss 0.8
+      - step 3/9 loss nan
+      - step 4/9 loss nan
+      - step 5/9 loss nan
+      - step 6/9 loss nan
+      - step 7/9 loss nan

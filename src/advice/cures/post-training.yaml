@@ -120,3 +120,49 @@ cures:
     keyword: [AF_UNIX path length cannot exceed, AF_UNIX path too long]
     fix: point `RAY_TMPDIR` and `TMPDIR` at a short path, such as /tmp/me
     example: "OSError: AF_UNIX path length cannot exceed 107 bytes"
+
+  - id: post-training/preference-columns
+    keyword:
+      - "KeyError: 'chosen'"
+      - "KeyError: 'prompt'"
+      - "KeyError: 'rejected'"
+      - chosen should be an str
+      - prompt should be an str
+    when: { uses: trl }
+    fix: "give the dataset the columns that this trainer reads: `prompt`, and for preferences `chosen` and `rejected`; rename or map yours"
+    example:
+      - '@/trl/trainer/dpo_trainer.py tokenize_row text = row["prompt"]'
+      - "KeyError: 'prompt'"
+
+  - id: post-training/reward-arguments
+    keyword: [unexpected keyword argument, required positional argument]
+    when: { stack: reward_func\( }
+    fix: "define the reward function as `def reward(completions, **kwargs)`: it gets the prompts and every column of the dataset by keyword"
+    example:
+      - "@/trl/trainer/grpo_trainer.py _calculate_rewards out = reward_func(prompts=prompts)"
+      - "TypeError: score() got an unexpected keyword argument 'prompts'"
+
+  - id: post-training/reward-source
+    keyword: Reward function is not implemented for
+    fix: set `custom_reward_function.path`, or give the data a `data_source` that verl knows
+    example: "NotImplementedError: Reward function is not implemented for data_source='mine'"
+
+  - id: post-training/engine-lacks-model
+    keyword: are not supported for now. Supported architectures
+    fix: upgrade vLLM to a release that has this architecture, and merge any adapter into the model first
+    example: "ValueError: Model architectures ['MineForCausalLM'] are not supported for now. Supported architectures: ['LlamaForCausalLM']"
+
+  - id: post-training/tensor-parallel-heads
+    keyword: must be divisible by tensor parallel size
+    fix: choose a `tensor_parallel_size` that divides the number of attention heads
+    example: "ValueError: Total number of attention heads (28) must be divisible by tensor parallel size (8)."
+
+  - id: post-training/factory-launcher
+    keyword: [Please launch distributed training with, Please use `FORCE_TORCHRUN=1`]
+    fix: start it as `FORCE_TORCHRUN=1 llamafactory-cli train CONFIG`, or with `torchrun`; for one GPU, set `CUDA_VISIBLE_DEVICES=0`
+    example: "ValueError: Please launch distributed training with `llamafactory-cli` or `torchrun`."
+
+  - id: post-training/generation-in-training
+    keyword: ["`predict_with_generate` cannot be set as True", "`predict_with_generate` is incompatible"]
+    fix: "set `predict_with_generate: false`, and predict in a run of its own without ZeRO-3"
+    example: "ValueError: `predict_with_generate` is incompatible with DeepSpeed ZeRO-3."

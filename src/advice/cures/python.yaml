@@ -514,7 +514,7 @@ cures:
     causes: [config.invalid, data.invalid-values, data.shape-mismatch, model.shape-mismatch, code.exception]
     broad: true
     when:
-      message: "^[\\w.]{0,80}(?:ValueError|AssertionError|NotImplementedError|Exception): (?<demand>[^\\n]{0,100}\\b(?:must|should|needs to|requires|[Oo]nly supports?|has to be) [^\\n]{1,100}?)(?:\\. |\\.?(?:\\n|$))"
+      message: "^[\\w.]{0,80}(?:ValueError|AssertionError|NotImplementedError|Exception): (?!\\(|Dimension|Shape)(?<demand>[^\\n]{0,100}\\b(?:must|should|needs to|requires|[Oo]nly supports?|has to be) [^\\n]{1,100}?)(?:\\. |\\.?(?:\\n|$))"
     fix: "change the setting or input to meet this: {demand}"
     example: "AssertionError: Width must be a multiple of the patch size"
 

@@ -155,3 +155,32 @@ cures:
       - mat2 must be a matrix, got 1-D
     fix: "if the model is sharded (FSDP, ZeRO-3), its weights were used outside the wrapper's forward: call the wrapped model itself, or use `FSDP.summon_full_params` around `generate` and the like"
     example: "RuntimeError: The tensor has a non-zero number of elements, but its data is not allocated yet."
+
+  - id: sharding/auto-left-unfilled
+    keyword: ["'str' and 'int'", "'int' and 'str'", "invalid literal for int() with base 10: 'auto'"]
+    when: { stack: deepspeed/runtime/ }
+    fix: 'only the Transformers Trainer and accelerate fill in `"auto"`: put numbers in the DeepSpeed config, or create the training arguments before the model'
+    example:
+      - "@/deepspeed/runtime/config.py _batch_assertion assert train_batch > 0"
+      - "TypeError: '>' not supported between instances of 'str' and 'int'"
+
+  - id: sharding/gradient-reduced-twice
+    keyword: has already been reduced
+    fix: "a parameter is used twice under reentrant checkpointing: pass `use_reentrant=False`, or use ZeRO stage 1 or 3"
+    example: "AssertionError: The parameter 12 has already been reduced. Gradient computed twice for this partition."
+
+  - id: sharding/nothing-for-zero
+    keyword: [list index out of range, expected a non-empty list of Tensors]
+    when: { stack: "deepspeed/runtime/(?:zero/stage|bf16_optimizer)\\w{0,12}\\.py:[^\\n]{0,300}$" }
+    fix: "a parameter group has nothing to train: drop empty groups, and check that the parameters to be trained have `requires_grad=True`"
+    example:
+      - "@/deepspeed/runtime/zero/stage3.py __init__ self.dtype = groups[0]['params'][0].dtype"
+      - "IndexError: list index out of range"
+
+  - id: sharding/mixed-dtypes-in-zero
+    keyword: [AssertionError, output tensor must have the same type as input tensor]
+    when: { stack: len\(set\(t\.dtype|partition_parameters\.py:_allgather }
+    fix: "ZeRO-3 needs the trained parameters in one dtype: cast adapters and new layers to the model's, and match `bf16` or `fp16` in the DeepSpeed config"
+    example:
+      - "@/deepspeed/runtime/zero/stage3.py defragment assert len(set(t.dtype for t in tensors)) == 1"
+      - AssertionError

@@ -452,3 +452,101 @@ cures:
     causes: model.device-mismatch
     fix: "move both to one device: `model.to(device)` for the model, and `x = x.to(device)` for each input and each tensor made at {place}"
     example: "RuntimeError: Expected object of backend CUDA but got backend CPU for argument #2 'weight'"
+
+  - id: tensors/changed-in-place-under-ddp
+    keyword: modified by an inplace operation
+    when:
+      message: FloatTensor \[\d{1,5}\]\]
+      stack: parallel/distributed|accelerate/|lightning|distributed/
+    fix:
+      - "if the model runs twice before one backward, DDP's broadcast changes batch norm's buffers: pass `broadcast_buffers=False`, or use SyncBatchNorm"
+      - else replace `+=` and `inplace=True` where `torch.autograd.set_detect_anomaly(True)` points
+    example:
+      - "@/accelerate/accelerator.py backward loss.backward()"
+      - "RuntimeError: one of the variables needed for gradient computation has been modified by an inplace operation: [torch.cuda.FloatTensor [512]] is at version 4; expected version 3 instead."
+
+  - id: tensors/relu-in-place
+    keyword: modified by an inplace operation
+    when: { message: output 0 of (?:Relu|LeakyRelu|Sigmoid|Softmax)Backward }
+    fix: "an activation's output is changed in place: write `out = out + x` for `out += x`, and set `inplace=False` in the ReLU and dropout around it"
+    example: "RuntimeError: one of the variables needed for gradient computation has been modified by an inplace operation: [torch.FloatTensor [8, 4]], which is output 0 of ReluBackward0, is at version 1"
+
+  - id: tensors/attention-mask-shape
+    keyword:
+      - attn_mask is
+      - Attention mask should be of size
+      - Expecting key_padding_mask shape
+      - was expecting embedding dimension
+    fix:
+      - text: give the mask the lengths of this batch, with the axes that `batch_first` implies, and the layer the input's width as `embed_dim`
+        when: { not: { uses: transformers } }
+      - text: set `use_cache=False` in training, keep inputs within the model's length, and use the transformers release that the model's code was written for
+        when: { uses: transformers }
+    example: "RuntimeError: The shape of the 2D attn_mask is torch.Size([4, 4]), but should be (8, 8)."
+
+  - id: tensors/heads-do-not-divide
+    keyword:
+      - embed_dim must be divisible by num_heads
+      - must be divisible by num_groups
+      - must be divisible by groups
+    fix: choose a width that the number of heads or groups divides
+    example: "AssertionError: embed_dim must be divisible by num_heads"
+
+  - id: tensors/batch-norm-width
+    keyword: running_mean should contain
+    when: { message: "contain (?<got>\\d{1,9}) elements not (?<wanted>\\d{1,9})" }
+    fix: set that batch norm's `num_features` to {got}, not {wanted}; or move the channels to the second axis
+    example: "RuntimeError: running_mean should contain 64 elements not 32"
+
+  - id: tensors/batch-axis-missing
+    keyword:
+      - -dimensional input for
+      - (batched) input to conv
+      - expected 4D input
+      - expected 2D or 3D input
+      - expected 5D input
+    fix: "give the layer (batch, channels, ...): add the missing axis with `unsqueeze`, or fold an extra one into the batch; volumes need 3-D layers"
+    example: "RuntimeError: Expected 3D (unbatched) or 4D (batched) input to conv2d, but got input of size: [8, 64]"
+
+  - id: tensors/negative-size
+    keyword: [with negative dimension, negative dimensions are not allowed]
+    when: { not: { zone: collective } }
+    fix: "a size came out negative: a sample is longer than the length that it is padded to, or shorter than the crop; raise that limit, or truncate or drop the sample"
+    example:
+      - /work/data.py pad z = torch.zeros(limit - n)
+      - "RuntimeError: Trying to create tensor with negative dimension -3: [-3]"
+
+  - id: tensors/read-only-storage
+    keyword: Trying to resize storage that is not resizable
+    fix: "the samples of a batch differ in shape: resize or pad them to one, channels included, and `.clone()` tensors that come from NumPy"
+    example: "RuntimeError: Trying to resize storage that is not resizable"
+
+  - id: tensors/meta-copy
+    keyword: Cannot copy out of meta tensor
+    fix: 'some weights were never loaded: load without `device_map="auto"` and `low_cpu_mem_usage`, on a GPU with room for all of them; for a model built on `meta`, call `to_empty()` and load the weights'
+    example: "NotImplementedError: Cannot copy out of meta tensor; no data!"
+
+  - id: tensors/fused-optimizer
+    keyword: ["`fused=True` requires all the params", "params, grads, exp_avgs, and exp_avg_sqs must have same"]
+    fix: move the model to the GPU, in one dtype, before the optimizer is made, or pass `fused=False` (`optim="adamw_torch"`)
+    example: "RuntimeError: `fused=True` requires all the params to be floating point Tensors of supported devices"
+
+  - id: tensors/sparse-gradients
+    keyword: does not support sparse gradients
+    fix: use `SparseAdam` for those embeddings, or build them with `sparse=False`
+    example: "RuntimeError: Adam does not support sparse gradients, please consider SparseAdam instead"
+
+  - id: tensors/parameter-twice
+    keyword: some parameters appear in more than one parameter group
+    fix: put each parameter in one group only; tied weights appear under two names
+    example: "ValueError: some parameters appear in more than one parameter group"
+
+  - id: tensors/plateau-metric
+    keyword: "step() missing 1 required positional argument: 'metrics'"
+    fix: "give ReduceLROnPlateau the value that it watches: `scheduler.step(val_loss)`"
+    example: "TypeError: step() missing 1 required positional argument: 'metrics'"
+
+  - id: tensors/betas
+    keyword: betas must be either both floats
+    fix: "write both betas as floats: `(0.0, 0.99)`, not `(0, 0.99)`"
+    example: "ValueError: betas must be either both floats or both Tensors"

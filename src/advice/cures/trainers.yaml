@@ -508,3 +508,93 @@ cures:
     keyword: [Changing param values is not allowed, exceeded length limit of]
     fix: start a new MLflow run rather than reusing one, shorten long parameters, or turn MLflow logging off
     example: "mlflow.exceptions.MlflowException: Changing param values is not allowed."
+
+  - id: trainers/no-images-for-kohya
+    keyword: [No data found. Please verify, no data found / 画像がありません]
+    fix: give the parent folder as `train_data_dir`, with the images in a subfolder named like `10_name` (repeats, underscore, name)
+    example: "ValueError: No data found. Please verify arguments (train_data_dir must be the parent of folders with images)"
+
+  - id: trainers/bucket-resolution
+    keyword:
+      - max_bucket_reso must be
+      - min_bucket_reso must be
+      - image too large, but cropping and bucketing are disabled
+    fix: turn `enable_bucket` on, with `min_bucket_reso` and `max_bucket_reso` on either side of `resolution`
+    example: "AssertionError: max_bucket_reso must be equal or greater than resolution"
+
+  - id: trainers/colmap
+    keyword: [Could not recognize scene type, Colmap camera model not handled]
+    fix: give the folder that holds `images/` and `sparse/0/`, undistorted to PINHOLE cameras by the project's convert.py
+    example: "AssertionError: Could not recognize scene type!"
+
+  - id: trainers/yolo-argument
+    keyword: is not a valid YOLO argument
+    fix: correct or remove that argument, written `name=value` without spaces or dashes; `yolo cfg` lists those of this release
+    example: "SyntaxError: 'epoch' is not a valid YOLO argument."
+
+  - id: trainers/yolo-names
+    keyword: ["'names' length", key missing ❌, -class dataset requires class indices]
+    fix: give the data YAML `train`, `val` and `names`, with one name for each class from 0 and `nc` equal to their number
+    example: "SyntaxError: data.yaml 'names' length 3 and 'nc: 2' must match."
+
+  - id: trainers/nnunet-labels
+    keyword:
+      - Unexpected labels
+      - Some segmentation images contained unexpected labels
+      - Did not find the expected number of training cases
+    fix: "make dataset.json match the files: consecutive `labels` from 0, the right `numTraining`, and images named `CASE_0000` with its `file_ending`"
+    example: "RuntimeError: Some segmentation images contained unexpected labels."
+
+  - id: trainers/data-container
+    keyword: "'DataContainer' object"
+    fix: wrap the model in `MMDataParallel`, with the mmcv 1.x that the project names, or unwrap the batch with `.data[0]`
+    example: "TypeError: 'DataContainer' object is not subscriptable"
+
+  - id: trainers/loops-incomplete
+    keyword: should be either all None or not None
+    fix: set the loader, `cfg` and evaluator of that loop together, or all three to None
+    example: "ValueError: val_dataloader, val_cfg, and val_evaluator should be either all None or not None"
+
+  - id: trainers/mmcv-stream
+    keyword: "'int' object has no attribute 'type'"
+    when: { stack: _get_stream }
+    fix: 'mmcv 1.x needs PyTorch below 2.1: downgrade it, or pass `torch.device("cuda", device)` to `_get_stream` in mmcv/parallel/_functions.py'
+    example:
+      - '@/torch/nn/parallel/_functions.py _get_stream if device.type == "cpu":'
+      - "AttributeError: 'int' object has no attribute 'type'"
+
+  - id: trainers/sample-rate
+    keyword:
+      - SR doesn't match target
+      - sample rate mismatch
+      - Sample rate mismatch
+      - was trained using a sampling rate
+    fix: resample the audio to the rate that the config or model expects, or change `sampling_rate` to the data's
+    example: "ValueError: 44100 SR doesn't match target 22050 SR"
+
+  - id: trainers/phonemizer
+    keyword: [espeak not installed, No espeak backend found]
+    fix: install `espeak-ng` from the system's packages; on Windows, point `PHONEMIZER_ESPEAK_LIBRARY` at its DLL
+    example: "RuntimeError: espeak not installed on your system"
+
+  - id: trainers/stable-baselines-spaces
+    keyword: [The algorithm only supports, You must use `MultiInputPolicy`]
+    fix:
+      - text: use `MultiInputPolicy` for a Dict observation
+        when: { message: MultiInput }
+      - text: choose an algorithm for this kind of action space, and use Gymnasium with Stable-Baselines3 2 (gym with 1.x)
+        when: { not: { message: MultiInput } }
+    example: "AssertionError: The algorithm only supports (<class 'gymnasium.spaces.box.Box'>,) as action spaces but Discrete(2) was provided"
+
+  - id: trainers/boosting-labels
+    keyword:
+      - Invalid classes inferred from unique values
+      - label must be in [0, num_class)
+      - y contains previously unseen labels
+    fix: encode the labels as 0 to n-1 with one `LabelEncoder`, fitted on all splits
+    example: "ValueError: Invalid classes inferred from unique values of `y`.  Expected: [0 1], got [1 2]"
+
+  - id: trainers/report-names
+    keyword: does not match size of target_names
+    fix: "pass `labels=range(len(names))`: some class is absent from this split"
+    example: "ValueError: Number of classes, 2, does not match size of target_names, 3."

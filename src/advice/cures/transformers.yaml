@@ -208,6 +208,8 @@ cures:
     keyword: not used by the HfArgumentParser
     when: { message: "HfArgumentParser: \\[(?<keys>[^\\]]{1,300})" }
     fix:
+      - text: "the launch script has Windows line ends (CRLF): convert it with `dos2unix`"
+        when: { message: '\\r' }
       - text: "these are training arguments: give this file to `llamafactory-cli train`, not to chat, export or eval"
         when: { message: "'output_dir'|'do_train'|'do_predict'", uses: llamafactory }
       - text: "these are training arguments, which this script or sub-command does not take: start the one that trains, or remove them"
