@@ -122,7 +122,10 @@ await cp("data/releases", "dist/releases", { recursive: true });
 const rules = await checkedRules();
 await writeFile("dist/rules.json", JSON.stringify(rules));
 const cures = packedCures(await loaded("src/advice/read-cures.ts"), rules);
-await writeFile("dist/cures.json", JSON.stringify(cures.map(({ example, ...cure }) => cure)));
+await writeFile(
+  "dist/cures.json",
+  JSON.stringify(cures.map(({ example, ...cure }) => cure)).replace(/[\u0080-\uffff]/g, escaped),
+);
 const encodingDetector = "node_modules/jschardet/build/index.cjs";
 await copyFile(encodingDetector, "dist/jschardet.cjs");
 await writeFile("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices(metafile, [...assets, encodingDetector]));

@@ -37,6 +37,7 @@ const FRAMEWORK_SIGNS: Signs<FrameworkName> = [
   ["jax", /\b(?:jax|jaxlib|flax|optax|equinox|orbax)[/.]/],
   ["torch", /\btorch(?:vision)?[/.]|\bc10::|lightning\/|PyTorch/],
   ["tensorflow", /\btensorflow(?:_core)?[/.]|\bkeras\/|\btf\.[A-Za-z]|\[\[(?:\{\{)?[Nn]ode\b|\(op: ?.[A-Z]/],
+  ["other", /\b(?:theano|mxnet|chainer|caffe|mindspore|mlx)[/.]/],
 ];
 
 const TOOL_SIGNS: Record<Tool, RegExp> = {

@@ -3,7 +3,7 @@ import type { Phase } from "./phase.js";
 
 export const SYSTEMS = ["linux", "windows", "macos"] as const;
 export const ACCELERATORS = ["nvidia", "amd", "apple", "ascend", "intel", "tpu"] as const;
-export const FRAMEWORKS = ["torch", "jax", "tensorflow", "paddle"] as const;
+export const FRAMEWORKS = ["torch", "jax", "tensorflow", "paddle", "other"] as const;
 /** Those that drive others come first, since a user writes the settings of the outermost. */
 export const TOOLS = [
   "llamafactory",

@@ -152,7 +152,8 @@ cures:
   - id: checkpoints/architecture-differs
     keyword: in loading state_dict
     broad: true
-    fix: build the model with the config, variant and number of classes that the checkpoint was trained with; to fine-tune, drop the keys that differ and pass `strict=False`
+    when: { not: { message: 'key\(s\)|size mismatch' } }
+    fix: build the model with the config, variant and number of classes that the checkpoint was trained with
     example: "RuntimeError: Error(s) in loading state_dict for ResNet:"
 
   - id: checkpoints/script-archive
