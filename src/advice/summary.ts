@@ -1,3 +1,4 @@
+import { CUT_OFF } from "../parse/record.js";
 import { grouped } from "../text/words.js";
 import { rankCauses } from "../verdict/ranking.js";
 import type { RankedCause, Reach } from "../verdict/results.js";
@@ -59,8 +60,10 @@ function stepsToCollect(
     return lacksLog ? ["name the run's log too, which shows how it ended"] : HOW_TO_FIND_OUT;
   if (causes[0]?.particular && next.length === 0) return [];
   if (!first || wasRerun || next.length > 0 || (causes[0] && causes[0].certainty !== "possible")) return next;
-  const { frames, nativeFrames } = first.meaning.raised;
+  const { type, frames, nativeFrames } = first.meaning.raised;
   const isLate = /cuda|cudnn|cublas/i.test(first.record.message);
+  // A rerun with these switches would print the same exception again.
+  if (!isLate && frames.length > 0 && type !== null && type !== CUT_OFF) return [];
   const switches = `${isLate ? "CUDA_LAUNCH_BLOCKING=1 " : ""}PYTHONFAULTHANDLER=1`;
   const wanted = frames.length + nativeFrames.length === 0 ? "the whole output, traceback included," : "the output";
   const reason = isLate ? "CUDA reports errors late, so the frame may be innocent: collect" : "collect";

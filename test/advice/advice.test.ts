@@ -90,6 +90,7 @@ test("an error of which nothing is known is quoted whole, without filler", async
   const error = `RuntimeError: the sprocket ${"turned and ".repeat(35)}stopped here\n${lines.join("\n")}`;
   const diagnosis = await diagnosed(error, "/work/mill.py:3 turn raise RuntimeError(text)");
   expect(diagnosis.causes[0]).toMatchObject({ fix: [], particular: 0 });
+  expect(diagnosis.next).toEqual([]);
   expect(shown(diagnosis)).toMatch(/stopped here[\s\S]*gear 6 slipped[\s\S]*knows no cure/);
 });
 
