@@ -63,7 +63,7 @@ function stepsToCollect(
   const { type, frames, nativeFrames } = first.meaning.raised;
   const isLate = /cuda|cudnn|cublas/i.test(first.record.message);
   // A rerun with these switches would print the same exception again.
-  if (!isLate && frames.length > 0 && type !== null && type !== CUT_OFF) return [];
+  if (causes.length > 0 && !isLate && frames.length > 0 && type !== null && type !== CUT_OFF) return [];
   const switches = `${isLate ? "CUDA_LAUNCH_BLOCKING=1 " : ""}PYTHONFAULTHANDLER=1`;
   const wanted = frames.length + nativeFrames.length === 0 ? "the whole output, traceback included," : "the output";
   const reason = isLate ? "CUDA reports errors late, so the frame may be innocent: collect" : "collect";
