@@ -33,7 +33,9 @@ function evidenceOf({ cause, certainty, matches }: Suggestion, where: Quote, cap
     const { id, because, fix = [], tests, suggests, weights = {}, role } = match.rule;
     const isMain = Object.keys(suggests ?? weights)[0] === cause;
     // The fact belongs to the reading that it argues for, not to the runners-up.
-    const isArgued = suggests ? certainty === Object.values(suggests)[0] : isMain || match === matches[0];
+    const isArgued = suggests
+      ? certainty === Object.values(suggests)[0]
+      : isMain || (match === matches[0] && weights[cause] === Math.max(...Object.values(weights)));
     const test = tests?.[cause];
     return {
       cause,
