@@ -12,6 +12,10 @@ export interface Brief {
   summary: string;
   cause: CauseId | null;
   fault: FirstFault | null;
+  /** The rules by which its curves look wrong, if any do and it has not failed. */
+  warnings?: string[];
+  /** Set where there are only histories. */
+  lacksLog?: true;
 }
 
 /** The jobs of a folder that failed in the same way. */

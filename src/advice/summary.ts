@@ -41,7 +41,9 @@ export function summaryOf(
 export function briefOf(name: string, verdict: Verdict): Brief {
   const { outcome, evidence, fault } = verdict;
   const causes = advise(rankCauses(evidence).causes, verdict);
-  return { name, outcome, summary: summaryOf(verdict, causes), cause: causes[0]?.id ?? null, fault };
+  const warnings = outcome === "failed" ? [] : verdict.troubles.map(({ rule }) => rule);
+  const curves = { ...(warnings.length > 0 && { warnings }), ...(verdict.lacksLog && { lacksLog: true as const }) };
+  return { name, outcome, summary: summaryOf(verdict, causes), cause: causes[0]?.id ?? null, fault, ...curves };
 }
 
 const HOW_TO_FIND_OUT = [

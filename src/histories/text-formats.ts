@@ -21,7 +21,7 @@ export function withFile<T>(file: string, read: (source: ByteSource) => T): T {
   }
 }
 
-/** The pieces that end in `mark`. What follows the last is still being written, and is left out. */
+/** The pieces between the marks. The last may be cut short, so each reader checks that a piece is whole. */
 function* piecesOf(source: ByteSource, mark: string): Generator<string> {
   const decoder = new StringDecoder();
   let rest = "";
@@ -30,6 +30,12 @@ function* piecesOf(source: ByteSource, mark: string): Generator<string> {
     rest = (pieces.pop() ?? "").slice(-LONGEST_PIECE);
     yield* pieces;
   }
+  yield rest;
+}
+
+function endsWith(source: ByteSource, text: string): boolean {
+  const length = Buffer.byteLength(text);
+  return source.read(Math.max(0, source.size - length), length).toString() === text;
 }
 
 function objectIn(text: string): Record<string, unknown> {
@@ -65,7 +71,7 @@ export function readTrainerState(source: ByteSource, draft: Draft): void {
 
 /** Lightning's has a column of steps, and Ultralytics' a row for each epoch. */
 export function readTable(source: ByteSource, draft: Draft): void {
-  let [names, line]: [string[], number] = [[], 0];
+  let [names, line, furthest]: [string[], number, number] = [[], 0, 0];
   for (const text of piecesOf(source, "\n")) {
     if (++line === 1) {
       [names = []] = parse(text, { trim: true, bom: true, relax_quotes: true });
@@ -77,7 +83,11 @@ export function readTable(source: ByteSource, draft: Draft): void {
     const [step, epoch] = [row.get("step") ?? row.get("epoch"), row.get("epoch")];
     // Ultralytics' time is that since the start.
     row.delete("time");
-    if (typeof step === "number") draft.addAll(row, { step, epoch, line });
+    if (typeof step !== "number") continue;
+    // A step that was cut short would read as a resume.
+    if (step < furthest && endsWith(source, text)) return;
+    furthest = step;
+    draft.addAll(row, { step, epoch, line });
   }
 }
 
@@ -98,9 +108,17 @@ function readMlflowMetrics(folder: string, prefix: string, draft: Draft): void {
     if (entry.isDirectory()) readMlflowMetrics(path, `${name}/`, draft);
     if (!entry.isFile() || !draft.series.track(name)) continue;
     withFile(path, (source) => {
+      const unended = source
+        .read(Math.max(0, source.size - 256), 256)
+        .toString()
+        .split("\n")
+        .at(-1);
       for (const text of piecesOf(source, "\n")) {
+        // MLflow ends each line, so one without its end is still being written.
+        if (text === unended) break;
         const [time, value, step] = text.split(" ").map(numberIn);
-        if (typeof value === "number") draft.add(name, value, { step: step ?? 0, time: (time ?? 0) / 1000 });
+        if (typeof value === "number" && typeof step === "number")
+          draft.add(name, value, { step, time: (time ?? 0) / 1000 });
       }
     });
   }

@@ -15,9 +15,9 @@ function findingOf({ rule, cause, isCertain, facts, fix, quote: { file, line } }
 export function weighCurves({ troubles, evidence }: Verdict): Proof {
   const stated = evidence.flatMap(({ cause, strength }) => (strength === "confirmed" ? cause : []));
   // A loss that was lost has risen or gone to 0 on the way.
-  const isTold = ({ cause, quantity }: PlacedTrouble): boolean =>
+  const isTold = ({ cause, quantity, from, series }: PlacedTrouble): boolean =>
     quantity === "loss"
-      ? stated.some((each) => each === cause || each === "numeric.non-finite")
+      ? stated.some((each) => each === cause || (each === "numeric.non-finite" && from.at !== lossesOf(series)[0]?.at))
       : cause === "numeric.non-finite" && stated.includes(cause);
   return { findings: troubles.filter((trouble) => !isTold(trouble)).map(findingOf) };
 }

@@ -173,7 +173,9 @@ function filesTexts({ read, skipped }: Diagnosis["files"]): string[] {
   const some = (texts: string[]): string =>
     texts.slice(0, 3).join(", ") + (texts.length > 3 ? ` and ${grouped(texts.length - 3)} more` : "");
   const lines = read.reduce((sum, file) => sum + file.lines, 0);
-  const texts = [`${counted(read.length, "file")}, ${counted(lines, "line")}: ${some(read.map(({ file }) => file))}`];
+  const texts = [
+    `${counted(read.length, "file")}${lines > 0 ? `, ${counted(lines, "line")}` : ""}: ${some(read.map(({ file }) => file))}`,
+  ];
   return skipped.length === 0
     ? texts
     : [...texts, `skipped ${some(skipped.map(({ file, reason }) => `${file} (${reason})`))}`];

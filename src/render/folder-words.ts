@@ -60,12 +60,14 @@ export function suspectText({ host, jobs, failed, elsewhere }: SuspectHost): str
 /** What the groups that are shown leave unsaid: the smaller groups, and the jobs that did not fail. */
 export function otherRows({ jobs, groups }: Diagnosis, mostJobs = SHOWN_NAMES): [label: string, text: string][] {
   const hidden = groups.slice(SHOWN_GROUPS);
-  const named = (outcome: Brief["outcome"]): string[] =>
-    jobs.flatMap((job) => (job.outcome === outcome ? job.name : []));
+  const named = (fits: (job: Brief) => unknown): string[] => jobs.filter(fits).map(({ name }) => name);
+  const isOpen = ({ outcome }: Brief): boolean => outcome === "no-fault-seen";
   const rows: [string, string, string[]][] = [
     ["also", ` failed in ${counted(hidden.length, "other way")}`, hidden.flatMap((group) => group.jobs)],
-    ["finished", "", named("finished")],
-    ["no ending", ", still running or killed from outside", named("no-fault-seen")],
+    ["warning", " whose curves look wrong", named(({ warnings }) => warnings)],
+    ["finished", "", named(({ outcome }) => outcome === "finished")],
+    ["no ending", ", still running or killed from outside", named((job) => isOpen(job) && !job.lacksLog)],
+    ["no log", ", with no fault in the history", named((job) => isOpen(job) && job.lacksLog)],
   ];
   return rows
     .filter(([, , names]) => names.length > 0)

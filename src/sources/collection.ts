@@ -52,6 +52,9 @@ export class Collection {
   readonly toolLogs: SkippedFile[] = [];
   private readonly seen = new Set<string>();
 
+  /** Without histories, those that are text count as any other file. */
+  constructor(private readonly withHistories = true) {}
+
   /** False for a file or folder that another name has already led to. */
   isNew({ dev, ino }: { dev: bigint; ino: bigint }): boolean {
     // Some network and FUSE file systems give every file the inode 0.
@@ -71,7 +74,7 @@ export class Collection {
   /** Returns whether the file is one. */
   addIfHistory({ origin, root }: LogSource): boolean {
     const file = origin.kind === "file" && typeof origin.path === "string" ? origin.path : "";
-    const format = historyFormatOf(file);
+    const format = this.withHistories ? historyFormatOf(file) : undefined;
     if (format) this.histories.push({ file, format, root });
     return format !== undefined;
   }

@@ -69,8 +69,8 @@ function nothingFound(paths: readonly string[], found: Collection): InputError {
  * Finds the logs in files, folders and archives; "-" is standard input. Throws InputError for a named file that is no
  * log, and if there is nothing to read at all.
  */
-export async function findLogs(paths: readonly string[]): Promise<FoundLogs> {
-  const found = new Collection();
+export async function findLogs(paths: readonly string[], { withHistories = true } = {}): Promise<FoundLogs> {
+  const found = new Collection(withHistories);
   const close = (): void => found.spool.close();
   try {
     for (const path of paths) {

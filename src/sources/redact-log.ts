@@ -37,7 +37,7 @@ export async function redactLog(
   write: (text: string) => unknown,
   onProgress?: (fraction: number) => void,
 ): Promise<RedactedLog> {
-  const found = await findLogs([path]);
+  const found = await findLogs([path], { withHistories: false });
   const spool = new Spool();
   try {
     if (found.logs.length === 0) throw new InputError(`${path}: holds no text to redact, only flight-recorder dumps`);

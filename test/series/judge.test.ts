@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { diagnose, diagnoseText } from "../../src/index.js";
 import { TrackBuilder } from "../../src/series/track.js";
+import { firstfault } from "../support/cli.js";
 import { folderWith } from "../support/folder.js";
 import { log, OOM, traceback } from "../support/logs.js";
 
@@ -153,4 +154,23 @@ test("a track stays small, and knows exactly where its last streak began", () =>
   expect(points.length).toBeLessThanOrEqual(640);
   expect(points.map(({ at }) => at)).toEqual(points.map(({ at }) => at).sort((a, b) => a - b));
   expect([points[0].at, points.at(-1).at, streak.from.at]).toEqual([0, 199_999, 123_457]);
+});
+
+test("a table's last row needs no line end, and a step that is cut short there is no resume", async () => {
+  const rows = ["train_loss,step", ...range(100, 160).map((step) => `${falling(step - 99)},${step}`)].join("\n");
+  const reached = async (text) => (await diagnose([folderWith({ "metrics.csv": text })])).reach.step;
+  expect([await reached(rows), await reached(rows.slice(0, -1))]).toEqual([160, 159]);
+});
+
+test("among several runs, one whose curves look wrong is pointed out", async () => {
+  const table = (loss) =>
+    log(
+      "step,train_loss",
+      range(1, 80).map((step) => `${step},${loss(step)}`),
+    );
+  const cwd = folderWith({ "a/metrics.csv": table(falling), "b/metrics.csv": table(() => 9.7) });
+  expect(firstfault(["diagnose", "."], { cwd }).stdout).toMatch(
+    /1 job whose curves look wrong: \S*b.metrics\.csv\n +no log +2 jobs/,
+  );
+  expect(firstfault(["redact", "b/metrics.csv"], { cwd }).stdout).toBe(table(() => 9.7));
 });

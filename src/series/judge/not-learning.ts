@@ -112,8 +112,9 @@ export const flatLoss: Check = (series) => {
   const classes = USUAL_CLASS_COUNTS.find(
     (count) => noise < 0.02 && isWithin(0.004, Math.log(count), levels.slice(1)) && (levels[0] ?? 0) > 0.98 * level,
   );
-  const isQuiet = noise < (level > LOSS_OF_A_GUESSING_MODEL ? 0.1 : 0.02);
-  if (!classes && !(isQuiet && isWithin(0.02, level, levels) && !showsLearning(series))) return null;
+  const isStuck = level > LOSS_OF_A_GUESSING_MODEL ? noise < 0.1 : noise < 0.02 && !showsLearning(series);
+  const stays = isWithin(0.02, level, levels) && levelOf(points.slice(0, 3)) < 1.1 * level;
+  if (!classes && !(isStuck && stays)) return null;
   const span = `from ${placeText(first)} to ${placeText(last)}`;
   return notLearning(classes ? "loss-at-chance" : "flat-loss", {
     isCertain: false,
