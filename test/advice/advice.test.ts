@@ -70,7 +70,7 @@ describe("a message's own cure", () => {
 test("a bar that stopped in `map` names the row, unless several processes share it", async () => {
   const fixAfter = async (title) => {
     const bar = `${title}:  58%|#####     | 37/64 [00:00<00:00, 1200.07 examples/s]`;
-    const frames = ["@/datasets/arrow_dataset.py:9 _map_single out = apply(row)", "/work/prep.py:3 clean n = 1 / k"];
+    const frames = ["@/datasets/arrow_dataset.py:9 _map_single out = apply(row)", "/project/prep.py:3 clean n = 1 / k"];
     return (
       await diagnoseText(log(bar, traceback("ZeroDivisionError: division by zero", frames)))
     ).causes[0].fix.join();
@@ -88,7 +88,7 @@ test("text from a log is quoted for a shell, and never taken for a placeholder",
 test("an error of which nothing is known is quoted whole, without filler", async () => {
   const lines = Array.from({ length: 7 }, (_, index) => `  gear ${index} slipped`);
   const error = `RuntimeError: the sprocket ${"turned and ".repeat(35)}stopped here\n${lines.join("\n")}`;
-  const diagnosis = await diagnosed(error, "/work/mill.py:3 turn raise RuntimeError(text)");
+  const diagnosis = await diagnosed(error, "/project/mill.py:3 turn raise RuntimeError(text)");
   expect(diagnosis.causes[0]).toMatchObject({ fix: [], particular: 0 });
   expect(diagnosis.next).toEqual([]);
   expect(shown(diagnosis)).toMatch(/stopped here[\s\S]*gear 6 slipped[\s\S]*knows no cure/);

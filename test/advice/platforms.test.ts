@@ -52,7 +52,7 @@ test("no line of any advice names what a platform lacks, whatever its own condit
 
 async function adviceOn(error, ...frames) {
   const { causes, next } = await diagnoseText(
-    log(traceback(error, frames)).replaceAll("/work/", frames[0]?.startsWith("C:") ? "C:\\" : "/work/"),
+    log(traceback(error, frames)).replaceAll("/project/", frames[0]?.startsWith("C:") ? "C:\\" : "/project/"),
   );
   return [...causes.flatMap(({ fix, test: experiment }) => [...fix, experiment]), ...next].join("\n");
 }
@@ -83,10 +83,10 @@ test("a rule's line goes only to the stack that it names", async () => {
 
 test.each([
   ["@/transformers/trainer.py", "`per_device_train_batch_size`"],
-  ["/work/axolotl/train.py", "`micro_batch_size`"],
+  ["/project/axolotl/train.py", "`micro_batch_size`"],
   ["@/ultralytics/engine/trainer.py", "`batch=`"],
-  ["/work/megatron/training.py", "`--micro-batch-size`"],
-  ["/work/net.py", "the batch size"],
+  ["/project/megatron/training.py", "`--micro-batch-size`"],
+  ["/project/net.py", "the batch size"],
 ])("a run through %s is told of %s", async (path, setting) => {
   const advice = await adviceOn(OOM, `${path}:9 train loss = step()`);
   expect(advice.split("\n")[0]).toContain(setting);

@@ -31,7 +31,7 @@ describe("a wrapper does not hide the error", () => {
       "Ray's",
       [
         "ray.exceptions.RayTaskError(ModuleNotFoundError): ray::fit() (pid=7, ip=10.0.0.1)",
-        ...frameLines(["/work/fit.py:3 fit import zarr"]),
+        ...frameLines(["/project/fit.py:3 fit import zarr"]),
         `ModuleNotFoundError: ${MISSING}`,
       ],
       "env.missing-package",
@@ -100,7 +100,7 @@ test("an earlier command's error does not borrow a later traceback's frames", as
 
 test("a frame has its package, its owner and its zone", async () => {
   const frames = [
-    "/work/data.py:5 __getitem__ return read(path)",
+    "/project/data.py:5 __getitem__ return read(path)",
     "/usr/lib/python3.11/json/decoder.py:9 decode run()",
     "@/torch/nn/functional.py:7 cross_entropy run()",
   ];
@@ -209,7 +209,7 @@ describe("progress", () => {
     [0, total / 2, total].map(
       (done) => `${label}${(100 * done) / total}%|████| ${done}/${total} [00:01<00:00, 9.5${unit}]`,
     );
-  const atStart = traceback("ValueError: the head has no outputs", ["/work/train.py:12 build head = Head(0)"]);
+  const atStart = traceback("ValueError: the head has no outputs", ["/project/train.py:12 build head = Head(0)"]);
 
   test.each([
     ["datasets'", bar("Applying chat template to train dataset: ", 800, " examples/s")],
@@ -234,10 +234,10 @@ describe("progress", () => {
   });
 
   test.each([
-    "/work/train.py:40 main loss.backward()",
-    "/work/train.py:40 main loss = criterion(logits, labels)",
-    "/work/train.py:40 main optimizer.step()",
-    "/work/net.py:40 forward return self.head(x)",
+    "/project/train.py:40 main loss.backward()",
+    "/project/train.py:40 main loss = criterion(logits, labels)",
+    "/project/train.py:40 main optimizer.step()",
+    "/project/net.py:40 forward return self.head(x)",
   ])("a crash in %s is in training, although no step was logged", async (frame) => {
     expect((await diagnosed(traceback(OOM, [frame]))).firstFault.phase).toBe("training");
   });

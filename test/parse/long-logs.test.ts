@@ -52,14 +52,14 @@ describe("in the middle of a flood", () => {
   const victims = (from) => times(6000, (rank) => prefixed(`[rank${from + rank}]: `, traceback(PEER_CLOSED)));
 
   test("the one rank with a fault of its own is found, with its stack", async () => {
-    const guilty = prefixed("[rank6000]: ", traceback(MISSING_FILE, ["/work/data.py:12 load return open(path)"]));
+    const guilty = prefixed("[rank6000]: ", traceback(MISSING_FILE, ["/project/data.py:12 load return open(path)"]));
     const { firstFault } = await diagnoseText(log(training(1, 50), victims(0), guilty, victims(6001)));
     expect(firstFault).toMatchObject({ rank: 6000, text: MISSING_FILE });
-    expect(firstFault.stack.at(-1).path).toBe("/work/data.py");
+    expect(firstFault.stack.at(-1).path).toBe("/project/data.py");
   });
 
   test("that rank is found again when the job has died in the same way many times", async () => {
-    const guilty = prefixed("[rank6000]: ", traceback(MISSING_FILE, ["/work/data.py:12 load return open(path)"]));
+    const guilty = prefixed("[rank6000]: ", traceback(MISSING_FILE, ["/project/data.py:12 load return open(path)"]));
     const others = ["Connection reset by peer", "NCCL communicator was aborted", "Broken pipe", "Socket Timeout"];
     const lost = (from, count) =>
       times(count, (rank) => prefixed(`[rank${from + rank}]: `, traceback(`RuntimeError: ${others[rank % 4]}`)));
@@ -79,7 +79,7 @@ describe("in the middle of a flood", () => {
   test("a crash of many ranks is read whole after a flood of different errors", async () => {
     const name = (number) => number.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[digit]);
     const noise = times(30_000, (index) => `skipping sample: ValueError: no caption for ${name(index)}`);
-    const frames = times(20, (depth) => `/work/layer${depth}.py:${depth + 1} forward x = self.next(x)`);
+    const frames = times(20, (depth) => `/project/layer${depth}.py:${depth + 1} forward x = self.next(x)`);
     const crash = times(32, (rank) => prefixed(`[rank${rank}]: `, traceback(OOM, frames)));
     const { firstFault } = await diagnoseText(log(training(1, 50), noise, crash));
     expect(firstFault.text).toBe(OOM);

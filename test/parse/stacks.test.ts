@@ -5,7 +5,7 @@ import { caughtTraceback, frameLines, log, MISSING_FILE, OOM, prefixed, tracebac
 const faultIn = async (...parts) => (await diagnoseText(log(parts))).firstFault;
 const causeOf = async (...parts) => (await diagnoseText(log(parts))).causes[0]?.id;
 const LOADER = [
-  "/work/data.py:12 __getitem__ image = Image.open(path)",
+  "/project/data.py:12 __getitem__ image = Image.open(path)",
   "@/PIL/Image.py:3469 open fp = builtins.open(filename)",
 ];
 
@@ -14,7 +14,7 @@ describe("a Python traceback", () => {
     expect(await faultIn("starting", traceback(MISSING_FILE, LOADER))).toMatchObject({
       line: 9,
       text: MISSING_FILE,
-      frame: { path: "/work/data.py", line: 12, function: "__getitem__", source: "image = Image.open(path)" },
+      frame: { path: "/project/data.py", line: 12, function: "__getitem__", source: "image = Image.open(path)" },
       stack: [{ function: "<module>" }, { function: "__getitem__" }, { function: "open" }],
     });
   });
@@ -23,7 +23,7 @@ describe("a Python traceback", () => {
     const lines = traceback(MISSING_FILE, LOADER);
     const forms = [lines.map((line) => line.trim()), lines.join(" "), lines.join(""), lines.slice(3)];
     for (const form of forms) {
-      expect(await faultIn(form)).toMatchObject({ text: MISSING_FILE, frame: { path: "/work/data.py", line: 12 } });
+      expect(await faultIn(form)).toMatchObject({ text: MISSING_FILE, frame: { path: "/project/data.py", line: 12 } });
     }
   });
 
@@ -45,7 +45,7 @@ describe("a Python traceback", () => {
   });
 
   test("does not take echoed source for evidence", async () => {
-    const frames = ['/work/train.py:40 train if "CUDA out of memory" in str(error): retry(bach)'];
+    const frames = ['/project/train.py:40 train if "CUDA out of memory" in str(error): retry(bach)'];
     expect(await causeOf(traceback("NameError: name 'bach' is not defined", frames))).toBe("code.exception");
   });
 
@@ -93,7 +93,7 @@ describe("an exception inside another", () => {
     const fault = await faultIn(
       "  + Exception Group Traceback (most recent call last):",
       prefixed("  | ", [
-        ...frameLines(["/work/train.py:90 <module> main()"]),
+        ...frameLines(["/project/train.py:90 <module> main()"]),
         "ExceptionGroup: workers failed (1 sub-exception)",
       ]),
       "  +-+---------------- 1 ----------------",
@@ -124,7 +124,7 @@ describe("other dialects", () => {
   test("rich, with a wrapped path", async () => {
     const fault = await faultIn(
       "╭──────── Traceback (most recent call last) ────────╮",
-      "│ /work/projects/segmentation/experiments/baseline/ │",
+      "│ /project/projects/segmentation/experiments/baseline/ │",
       "│ train.py:40 in train                              │",
       "│                                                   │",
       "│   39 │   for batch in loader:                     │",
@@ -133,7 +133,7 @@ describe("other dialects", () => {
       OOM,
     );
     expect(fault.frame).toEqual({
-      path: "/work/projects/segmentation/experiments/baseline/train.py",
+      path: "/project/projects/segmentation/experiments/baseline/train.py",
       line: 40,
       function: "train",
       source: "loss = model(batch)",
@@ -146,8 +146,8 @@ describe("other dialects", () => {
   test("faulthandler, where only the current thread crashed", async () => {
     const fault = await faultIn(
       ["Fatal Python error: Segmentation fault", "", "Thread 0x00007f01 (most recent call first):"],
-      ['  File "/work/monitor.py", line 5 in watch', "", "Current thread 0x00007f02 (most recent call first):"],
-      ['  File "/work/ops.py", line 21 in voxelize', '  File "/work/train.py", line 90 in <module>'],
+      ['  File "/project/monitor.py", line 5 in watch', "", "Current thread 0x00007f02 (most recent call first):"],
+      ['  File "/project/ops.py", line 21 in voxelize', '  File "/project/train.py", line 90 in <module>'],
     );
     expect(fault.stack.map((frame) => frame.function)).toEqual(["<module>", "voxelize"]);
   });

@@ -146,7 +146,7 @@ cures:
     when: { zone: import }
     fix: "`{package}` fails as it is imported, beside the installed packages: upgrade it, or install the versions of it and its dependencies that the project pins"
     example:
-      - /work/train.py <module> import lib
+      - /project/train.py <module> import lib
       - "@/lib/__init__.py <module> from other import thing"
       - "@/other/core.py __init__ assert options.strict"
       - AssertionError

@@ -23,7 +23,7 @@ cures:
       source: open\([^\n]{1,200}["'][wa]b?\+?["']|savefig|to_csv|FileHandler|os\.mkdir|self\.baseFilename|"w\+b"
     fix: "its folder does not exist: create it first, with `os.makedirs(folder, exist_ok=True)` or `mkdir`"
     example:
-      - /work/train.py main log = open(path, "w")
+      - /project/train.py main log = open(path, "w")
       - "FileNotFoundError: [Errno 2] No such file or directory: 'logs/a.txt'"
 
   - id: checkpoints/entry-missing
@@ -37,7 +37,7 @@ cures:
         when: { message: "'(?:state_dict|model\\w{0,12}|params\\w{0,4}|net|module|ema|weights?)'" }
       - if `{key}` is optional, skip it when it is absent; else use the checkpoint that this model and version of the code expect
     example:
-      - /work/train.py load_checkpoint start = checkpoint['epoch']
+      - /project/train.py load_checkpoint start = checkpoint['epoch']
       - "KeyError: 'epoch'"
 
   - id: checkpoints/wrapper-prefix
@@ -120,7 +120,7 @@ cures:
     when: { stack: pickle\.load|serialization\.py|np\.load }
     fix: 'it was pickled by Python 2: pass `encoding="latin1"` to the load'
     example:
-      - /work/data.py read d = pickle.load(f)
+      - /project/data.py read d = pickle.load(f)
       - "UnicodeDecodeError: 'ascii' codec can't decode byte 0x8b in position 6"
 
   - id: checkpoints/disk-full

@@ -57,7 +57,7 @@ cures:
     keyword: ["'NoneType' object has no attribute 'text'", missing element ']
     fix: "an annotation lacks an element that the parser reads (often `difficult`, `truncated` or `size`): add it to the XML, or give it a default in the code"
     example:
-      - /work/voc.py parse d = obj.find('difficult').text
+      - /project/voc.py parse d = obj.find('difficult').text
       - "AttributeError: 'NoneType' object has no attribute 'text'"
 
   - id: data-files/yaml-malformed
@@ -96,7 +96,7 @@ cures:
     when: { stack: __getitem__ }
     fix: "`__getitem__` retries another sample on each failure, and all fail: print the error that it swallows, and check the data's paths and format"
     example:
-      - /work/data.py __getitem__ return self.__getitem__(i + 1)
+      - /project/data.py __getitem__ return self.__getitem__(i + 1)
       - "RecursionError: maximum recursion depth exceeded"
 
   - id: data-files/zero-length
@@ -167,7 +167,7 @@ cures:
       - "a sample or batch has nothing in it, as an image without objects: filter such samples out, or skip the empty case"
       - if it happens at once, the dataset's path or its class names match nothing
     example:
-      - /work/loss.py match best = iou.max(0)
+      - /project/loss.py match best = iou.max(0)
       - "IndexError: index 0 is out of bounds for dimension 0 with size 0"
 
   - id: data-files/split-sizes
@@ -189,7 +189,7 @@ cures:
       - text: "a sample without labels gives an empty array of one axis: filter it out, or `reshape(-1, n)` it"
         when: { message: too many }
     example:
-      - /work/data.py __getitem__ x = im.transpose(2, 0, 1)
+      - /project/data.py __getitem__ x = im.transpose(2, 0, 1)
       - "ValueError: axes don't match array"
 
   - id: data-files/arrays-disagree

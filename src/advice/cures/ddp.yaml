@@ -54,14 +54,14 @@ cures:
       text: "reach through the {wrapper} wrapper at {place}: `model.module.{name}`"
       when: { not: { message: "'_\\w{1,60}'" } }
     example:
-      - /work/train.py main model.setup()
+      - /project/train.py main model.setup()
       - "AttributeError: 'DataParallel' object has no attribute 'setup'"
 
   - id: ddp/not-wrapped
     keyword: object has no attribute 'module'
     fix: 'the model is not wrapped in DataParallel or DDP in this run: drop `.module` at {place}, or write `getattr(model, "module", model)`'
     example:
-      - /work/train.py main state = model.module.state_dict()
+      - /project/train.py main state = model.module.state_dict()
       - "AttributeError: 'Net' object has no attribute 'module'"
 
   - id: ddp/data-parallel

@@ -35,7 +35,7 @@ cures:
       - Shapes must be 1D sequences of concrete
     fix: under `jit`, use `jnp.where` or `lax.cond` for Python's `if` and `jnp` for NumPy at {place}, or mark that argument with `static_argnames`
     example:
-      - "/work/train.py step if x > 0:"
+      - "/project/train.py step if x > 0:"
       - "jax.errors.TracerBoolConversionError: Attempted boolean conversion of traced array"
 
   - id: jax-keras/leaked-tracer

@@ -152,7 +152,7 @@ cures:
       - has no attribute 'sched_getaffinity'
     fix: "this code uses what only Linux has: guard or replace that call at {place}, or run it under WSL"
     example:
-      - /work/train.py main signal.signal(signal.SIGUSR1, save)
+      - /project/train.py main signal.signal(signal.SIGUSR1, save)
       - "AttributeError: module 'signal' has no attribute 'SIGUSR1'"
 
   - id: machine/illegal-instruction
@@ -270,7 +270,7 @@ cures:
         stack: -packages/[^\n]{0,300}$
     fix: "rename your own `{name}.py`, and delete its `__pycache__`: it hides the package of that name"
     example:
-      - /work/wandb.py <module> from wandb import init
+      - /project/wandb.py <module> from wandb import init
       - "ImportError: cannot import name 'init' from partially initialized module 'wandb'"
 
   - id: machine/bash-script

@@ -91,7 +91,7 @@ cures:
       - text: "turn `stage3_gather_16bit_weights_on_model_save` off, and merge the shards later with zero_to_fp32.py"
         when: { uses: deepspeed }
       - "move each tensor to the CPU as it is saved, and call `torch.cuda.empty_cache()` first"
-    example: ["/work/train.py save_checkpoint state = model.state_dict()", *full]
+    example: ["/project/train.py save_checkpoint state = model.state_dict()", *full]
 
   - id: memory/optimizer-state
     causes: memory.gpu-oom
@@ -133,7 +133,7 @@ cures:
       - "lower {evalBatchSize}, or evaluate smaller inputs or tiles"
       - text: "evaluate under `torch.no_grad()`, and move outputs that you keep to the CPU"
         when: { not: { uses: [trainer, lightning, openmmlab, ultralytics] } }
-    example: ["/work/train.py validate out = model(x)", *full]
+    example: ["/project/train.py validate out = model(x)", *full]
 
   - id: memory/rollout-engine
     causes: memory.gpu-oom

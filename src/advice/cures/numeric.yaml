@@ -16,7 +16,7 @@ cures:
     fix:
       - "the policy became NaN: check observations, rewards and actions for NaN or huge values, and clip them"
       - "keep the standard deviation positive (learn its log, or clamp it), and lower the learning rate"
-    example: ["/work/ppo.py act a = dist.sample()", "RuntimeError: normal expects all elements of std >= 0.0"]
+    example: ["/project/ppo.py act a = dist.sample()", "RuntimeError: normal expects all elements of std >= 0.0"]
 
   - id: numeric/sampling-from-nan
     keyword: probability tensor contains either

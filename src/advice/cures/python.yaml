@@ -25,7 +25,7 @@ cures:
       - text: "that package imports `{name}` only if an optional package loads: install or upgrade what provides it, or upgrade the package"
         when: { stack: "-packages/[^\\n]{0,300}$" }
     example:
-      - /work/train.py main print(epoch)
+      - /project/train.py main print(epoch)
       - "NameError: name 'epoch' is not defined"
 
   - id: python/never-assigned
@@ -37,7 +37,7 @@ cures:
         when: { message: "'(?:i|\\w{0,12}(?:idx|step|loss|batch|epoch)\\w{0,8})'" }
       - "no branch before {place} assigned `{name}`: give the setting that they test a value that one of them handles, or add the missing case"
     example:
-      - /work/net.py build return head
+      - /project/net.py build return head
       - "UnboundLocalError: local variable 'head' referenced before assignment"
 
   - id: python/argument-undeclared
@@ -74,7 +74,7 @@ cures:
       message: not supported between|unsupported operand|not NoneType|not 'NoneType'
     fix: "give {named} a value: it is None, as an option that was not passed is"
     example:
-      - "/work/train.py main if epoch >= args.save_from:"
+      - "/project/train.py main if epoch >= args.save_from:"
       - "TypeError: '>=' not supported between instances of 'int' and 'NoneType'"
 
   - id: python/path-is-none
@@ -82,7 +82,7 @@ cures:
     broad: true
     fix: "a path is None at {place}: pass the option, or set the environment variable, that it comes from"
     example:
-      - /work/train.py main p = os.path.join(root, name)
+      - /project/train.py main p = os.path.join(root, name)
       - "TypeError: expected str, bytes or os.PathLike object, not NoneType"
 
   - id: python/image-is-none
@@ -91,7 +91,7 @@ cures:
     when: { source: "\\b(?:img|image|im|mask|frame)\\w{0,8}(?:\\.(?:shape|astype|copy)|\\[)" }
     fix: "`cv2.imread` gives None for a file that is missing or unreadable: print the path before {place}, and correct it or remove that image"
     example:
-      - /work/data.py __getitem__ h, w = img.shape[:2]
+      - /project/data.py __getitem__ h, w = img.shape[:2]
       - "AttributeError: 'NoneType' object has no attribute 'shape'"
 
   - id: python/value-is-none
@@ -100,7 +100,7 @@ cures:
     when: { message: "'NoneType' object has no attribute '(?<name>\\w{1,60})'" }
     fix: "what `.{name}` is taken from at {place} is None: set the option or load the part that should provide it, or skip that step when it is None"
     example:
-      - /work/train.py main writer.add_scalar(tag, v)
+      - /project/train.py main writer.add_scalar(tag, v)
       - "AttributeError: 'NoneType' object has no attribute 'add_scalar'"
 
   - id: python/variable-unset
@@ -116,7 +116,7 @@ cures:
       - text: "this code expects Slurm (`{name}`): start it with `srun`, or choose its other launcher"
         when: { message: SLURM_ }
     example:
-      - /work/train.py main root = os.environ["DATA_ROOT"]
+      - /project/train.py main root = os.environ["DATA_ROOT"]
       - "KeyError: 'DATA_ROOT'"
 
   - id: python/key-missing
@@ -130,7 +130,7 @@ cures:
         when: { not: { source: (?i)cfg|conf|opt|args|params|setting } }
       - print the keys that are there at {place}, or read it with `.get({key})` if it is optional
     example:
-      - /work/train.py main y = batch["mask"]
+      - /project/train.py main y = batch["mask"]
       - "KeyError: 'mask'"
 
   - id: python/attribute-missing
@@ -143,7 +143,7 @@ cures:
         message: "'NoneType'"
     fix: "`{type}` has no `{name}` at {place}: define it in that class, or use the class, config or release of its package that this code was written for"
     example:
-      - /work/train.py main self.ema.update()
+      - /project/train.py main self.ema.update()
       - "AttributeError: 'Solver' object has no attribute 'ema'"
 
   - id: python/other-container
@@ -165,7 +165,7 @@ cures:
       - text: "the value at {place} is a {type}: take the element that you need from it, as from a model with several outputs"
         when: { not: { message: "'decode'|'iteritems'|'has_key'|'str'" } }
     example:
-      - /work/train.py main n = out.size(0)
+      - /project/train.py main n = out.size(0)
       - "AttributeError: 'tuple' object has no attribute 'size'"
 
   - id: python/argument-missing
@@ -175,7 +175,7 @@ cures:
       message: "(?<function>[\\w.]{1,80})\\(\\) missing \\d{1,2} required positional arguments?: (?<names>[^\\n]{1,120})"
     fix: pass {names} to `{function}` at {place}, or use the version of it that the caller was written for
     example:
-      - /work/train.py main loss = criterion(out)
+      - /project/train.py main loss = criterion(out)
       - "TypeError: forward() missing 1 required positional argument: 'target'"
 
   - id: python/argument-unknown
@@ -185,7 +185,7 @@ cures:
     when: { message: "keyword argument '(?<name>\\w{1,60})'" }
     fix: remove or rename `{name}` in the call or config, or add it to the function; if that is a library's, install the version that this code was written for
     example:
-      - /work/train.py main net = Net(depth=3)
+      - /project/train.py main net = Net(depth=3)
       - "TypeError: Net.__init__() got an unexpected keyword argument 'depth'"
 
   - id: python/unpacking
@@ -204,7 +204,7 @@ cures:
       - text: unpack as many values as the call at {place} returns, or use the version of it that returns {wanted}
         when: { not: { source: "split\\(|\\.shape|\\.size\\(|env\\w{0,4}\\.(?:step|reset)\\(|findContours" } }
     example:
-      - /work/data.py read path, label = line.split()
+      - /project/data.py read path, label = line.split()
       - "ValueError: too many values to unpack (expected 2)"
 
   - id: python/division-by-zero
@@ -215,7 +215,7 @@ cures:
       - text: if an interval is worked out from the number of steps, keep it at 1 or more
         when: { message: modulo }
     example:
-      - /work/train.py main mean = total / len(loader)
+      - /project/train.py main mean = total / len(loader)
       - "ZeroDivisionError: division by zero"
 
   - id: python/loader-exhausted
@@ -224,7 +224,7 @@ cures:
     when: { source: next\(, not: { stack: parameters\(\) } }
     fix: "the loader gave no batch: check the dataset's path, and that it has more samples than {batchSize}; to cycle, make a new iterator when it ends"
     example:
-      - /work/train.py main batch = next(batches)
+      - /project/train.py main batch = next(batches)
       - StopIteration
 
   - id: python/index-beyond-list
@@ -238,7 +238,7 @@ cures:
       - text: "the list at {place} is empty or too short: check the path, pattern or setting that fills it"
         when: { not: { source: argv|split\( } }
     example:
-      - /work/data.py load first = files[0]
+      - /project/data.py load first = files[0]
       - "IndexError: list index out of range"
 
   - id: python/bytes-and-text
@@ -262,7 +262,7 @@ cures:
     when: { stack: <!DOCTYPE|<html }
     fix: "that file is a saved web page: download the raw file again"
     example:
-      - /work/model.py <module> <!DOCTYPE html>
+      - /project/model.py <module> <!DOCTYPE html>
       - "SyntaxError: invalid syntax"
 
   - id: python/async-keyword
@@ -270,7 +270,7 @@ cures:
     when: { source: async ?= }
     fix: write `non_blocking=True` in place of `async=True`, a keyword since Python 3.7
     example:
-      - /work/train.py <module> y = y.cuda(async=True)
+      - /project/train.py <module> y = y.cuda(async=True)
       - "SyntaxError: invalid syntax"
 
   - id: python/mutable-default
@@ -318,7 +318,7 @@ cures:
         message: No such file
     fix: correct that path in the command or config, or create or download what it should hold; a relative path starts at the working directory
     example:
-      - /work/train.py main raise ValueError(text)
+      - /project/train.py main raise ValueError(text)
       - "ValueError: Images root doesn't exist."
 
   - id: python/not-divisible
@@ -327,7 +327,7 @@ cures:
     when: { source: "^assert \\(?(?<whole>[\\w.()[\\]-]{1,60}) ?% ?(?<part>[\\w.()[\\]-]{1,60}) ?== ?0" }
     fix: make `{whole}` a multiple of `{part}`
     example:
-      - /work/train.py main assert steps % world_size == 0
+      - /project/train.py main assert steps % world_size == 0
       - AssertionError
 
   - id: python/counts-differ
@@ -336,7 +336,7 @@ cures:
     when: { source: "^assert len\\( ?(?<first>[\\w.]{1,60}) ?\\) ?== ?len\\( ?(?<second>[\\w.]{1,60}) ?\\)" }
     fix: "give `{first}` and `{second}` the same number of entries: look for missing or stray files in their folders, or unequal lists in the config"
     example:
-      - /work/data.py load assert len(images) == len(masks)
+      - /project/data.py load assert len(images) == len(masks)
       - AssertionError
 
   - id: python/asserted-path
@@ -345,7 +345,7 @@ cures:
     when: { source: "^assert (?:os\\.path|osp)\\.(?:exists|isdir|isfile)\\((?<path>[^\\n]{1,80}?)\\)(?:,|$)" }
     fix: "the path in `{path}` does not exist: correct it in the command or config"
     example:
-      - /work/data.py load assert os.path.isdir(root)
+      - /project/data.py load assert os.path.isdir(root)
       - AssertionError
 
   - id: python/bare-assertion
@@ -356,7 +356,7 @@ cures:
       text: change the setting or data so that `{check}` holds, at {place}
       when: { source: "^assert (?<check>[^\\n]{4,140})$", not: { source: \.\.\.$ } }
     example:
-      - /work/net.py forward assert width == 224
+      - /project/net.py forward assert width == 224
       - AssertionError
 
   - id: python/no-number
@@ -369,7 +369,7 @@ cures:
       - text: "{text} is no number: correct, encode or skip that field, header line or file name, and check the separator"
         when: { not: { source: argv } }
     example:
-      - /work/data.py load n = int(field)
+      - /project/data.py load n = int(field)
       - "ValueError: invalid literal for int() with base 10: 'label'"
 
   - id: python/shell-script-as-python
@@ -377,7 +377,7 @@ cures:
     when: { stack: "\\.sh:[^\\n]{0,300}$" }
     fix: "that is a shell script: run it with `bash`, not with `python`"
     example:
-      - /work/train.sh <module> CONFIG=$1
+      - /project/train.sh <module> CONFIG=$1
       - "SyntaxError: invalid syntax"
 
   - id: python/print-statement
@@ -394,7 +394,7 @@ cures:
       - text: correct the syntax at {place}; if you did not edit that file, it needs a newer Python (3.6 for f-strings, 3.8 for `:=`, 3.10 for `match`) or a fresh download
         when: { not: { message: IndentationError|TabError } }
     example:
-      - "/work/train.py <module> return x:"
+      - "/project/train.py <module> return x:"
       - "SyntaxError: invalid syntax"
 
   - id: python/newer-annotations
@@ -433,7 +433,7 @@ cures:
     broad: true
     fix: "a value at {place} is None: set the option that it comes from, or check the file or function that gave nothing"
     example:
-      - /work/train.py main n = sizes[0]
+      - /project/train.py main n = sizes[0]
       - "TypeError: 'NoneType' object is not subscriptable"
 
   - id: python/views-are-no-lists
@@ -507,7 +507,7 @@ cures:
     when: { message: ^NotImplementedError:? ?(?:\n|$) }
     fix: "the code has no branch for this value at {place}: choose a model, dataset or option that it handles, or implement that method"
     example:
-      - /work/net.py build raise NotImplementedError
+      - /project/net.py build raise NotImplementedError
       - NotImplementedError
 
   - id: python/demand

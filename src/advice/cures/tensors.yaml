@@ -3,14 +3,14 @@ cures:
     keyword: view size is not compatible
     fix: replace `.view(...)` with `.reshape(...)` at {place}, or call `.contiguous()` first
     example:
-      - /work/net.py forward x = x.view(-1)
+      - /project/net.py forward x = x.view(-1)
       - "RuntimeError: view size is not compatible with input tensor's size and stride"
 
   - id: tensors/zero-dim-index
     keyword: invalid index of a 0-dim tensor
     fix: write `.item()` in place of `.data[0]` or `[0]` at {place}
     example:
-      - /work/train.py train total += loss.data[0]
+      - /project/train.py train total += loss.data[0]
       - "IndexError: invalid index of a 0-dim tensor."
 
   - id: tensors/loss-is-no-scalar
@@ -31,7 +31,7 @@ cures:
       - text: "create the loss before calling it: `nn.CrossEntropyLoss()(output, target)`"
         when: { stack: _reduction\.py }
     example:
-      - /work/net.py forward n = t.item()
+      - /project/net.py forward n = t.item()
       - "ValueError: only one element tensors can be converted to Python scalars"
 
   - id: tensors/numpy-of-graph
@@ -53,7 +53,7 @@ cures:
     keyword: leaf Variable that requires grad
     fix: change the parameter under `with torch.no_grad():`, or out of place, at {place}
     example:
-      - /work/net.py init b[:, 4] += 1
+      - /project/net.py init b[:, 4] += 1
       - "RuntimeError: a view of a leaf Variable that requires grad is being used in an in-place operation."
 
   - id: tensors/view-changed
@@ -73,7 +73,7 @@ cures:
     when: { source: \.backward\(|_forward_cls\.backward }
     fix: "a custom autograd function in the model has no `backward`: implement it, or use the version of that extension that the project names"
     example:
-      - /work/train.py main loss.backward()
+      - /project/train.py main loss.backward()
       - NotImplementedError
 
   - id: tensors/legacy-function
@@ -152,7 +152,7 @@ cures:
       - only applicable to index tensor
     fix: cast the labels or indices to int64 with `.long()` at {place}
     example:
-      - /work/train.py train loss = criterion(out, y)
+      - /project/train.py train loss = criterion(out, y)
       - "RuntimeError: expected scalar type Long but found Float"
 
   - id: tensors/target-not-float
@@ -160,7 +160,7 @@ cures:
     when: { zone: [loss, backward] }
     fix: "cast the targets with `.float()`: binary and regression losses take floats"
     example:
-      - /work/train.py bce_loss loss = f(out, y)
+      - /project/train.py bce_loss loss = f(out, y)
       - "RuntimeError: result type Float can't be cast to the desired output type Long"
 
   - id: tensors/float-as-size
@@ -172,7 +172,7 @@ cures:
       - "'numpy.float64' object cannot be interpreted"
     fix: "make that number an integer at {place}: divide with `//`, or wrap it in `int()`"
     example:
-      - "/work/net.py forward for i in range(n / 2):"
+      - "/project/net.py forward for i in range(n / 2):"
       - "TypeError: 'float' object cannot be interpreted as an integer"
 
   - id: tensors/one-hot-target
@@ -204,7 +204,7 @@ cures:
       ]
     fix: "there are fewer items than it picks at {place}: lower that number (`min(k, n)`; top-5 accuracy needs five classes), or supply more data"
     example:
-      - /work/net.py forward top = scores.topk(k)
+      - /project/net.py forward top = scores.topk(k)
       - "RuntimeError: selected index k out of range"
 
   - id: tensors/grey-or-alpha
@@ -219,7 +219,7 @@ cures:
     when: { zone: forward, not: { uses: transformers } }
     fix: "use an input whose height and width the model's total stride divides (a multiple of 32, or 64): pad or resize it, or interpolate to the skip connection's size at {place}"
     example:
-      - /work/unet.py forward x = torch.cat([x, skip], 1)
+      - /project/unet.py forward x = torch.cat([x, skip], 1)
       - "RuntimeError: Sizes of tensors must match except in dimension 1. Expected size 24 but got size 25"
 
   - id: tensors/reshape-does-not-fit
@@ -234,7 +234,7 @@ cures:
       - "{size} values do not fill {shape} at {place}: make the input size, the class count and the batch size those that the model was configured for"
       - if only the last batch fails, take the batch size from `x.size(0)`, or set `drop_last=True`
     example:
-      - /work/net.py forward x = x.view(64, 400)
+      - /project/net.py forward x = x.view(64, 400)
       - "RuntimeError: shape '[64, 400]' is invalid for input of size 12800"
 
   - id: tensors/sizes-disagree
@@ -255,7 +255,7 @@ cures:
         when: { stack: data_parallel\.py|parallel_apply }
       - print both shapes at {place}
     example:
-      - /work/net.py forward y = a + b
+      - /project/net.py forward y = a + b
       - "RuntimeError: The size of tensor a (64) must match the size of tensor b (60) at non-singleton dimension 3"
 
   - id: tensors/no-samples
@@ -292,7 +292,7 @@ cures:
     keyword: inhomogeneous shape
     fix: "NumPy 1.24 refuses lists of unequal lengths: pad them, pass `dtype=object` at {place}, or install `numpy<1.24`"
     example:
-      - /work/data.py load a = np.array(rows)
+      - /project/data.py load a = np.array(rows)
       - "ValueError: setting an array element with a sequence. The requested array has an inhomogeneous shape after 1 dimensions."
 
   - id: tensors/einops
@@ -367,7 +367,7 @@ cures:
     broad: true
     fix: "compare the types after `got` with those expected: pass options by keyword, sizes as ints, and arrays as tensors"
     example:
-      - /work/net.py forward y = conv(x)
+      - /project/net.py forward y = conv(x)
       - "TypeError: conv2d() received an invalid combination of arguments - got (numpy.ndarray, Parameter)"
 
   - id: tensors/forward-missing
@@ -513,7 +513,7 @@ cures:
     when: { not: { zone: collective } }
     fix: "a size came out negative: a sample is longer than the length that it is padded to, or shorter than the crop; raise that limit, or truncate or drop the sample"
     example:
-      - /work/data.py pad z = torch.zeros(limit - n)
+      - /project/data.py pad z = torch.zeros(limit - n)
       - "RuntimeError: Trying to create tensor with negative dimension -3: [-3]"
 
   - id: tensors/read-only-storage

@@ -83,7 +83,7 @@ cures:
     when: { stack: "utils/loss\\w{0,12}\\.py:[^\\n]{0,300}$", uses: yolov5 }
     fix: "use the training script that fits the model's heads: `train_dual.py` for yolov9 configs (`train.py` for gelan), and `train_aux.py` for YOLOv7's P6 models"
     example:
-      - /work/yolov9/utils/loss_tal.py __call__ x = xi.view(n, -1)
+      - /project/yolov9/utils/loss_tal.py __call__ x = xi.view(n, -1)
       - "AttributeError: 'list' object has no attribute 'view'"
 
   - id: trainers/yolo-gain
@@ -91,7 +91,7 @@ cures:
     when: { stack: build_targets }
     fix: "in `build_targets` ({place}), make the bounds integers: `gain = torch.ones(7, device=targets.device).long()`; or update the repository"
     example:
-      - /work/utils/loss.py build_targets gj.clamp_(0, gain[3] - 1)
+      - /project/utils/loss.py build_targets gj.clamp_(0, gain[3] - 1)
       - "RuntimeError: result type Float can't be cast to the desired output type long int"
 
   - id: trainers/pickled-class-missing

@@ -119,7 +119,7 @@ cures:
     fix: "set `remove_unused_columns=False`: the Trainer drops `{key}` unless `forward` takes it; else check that the dataset has that column"
     example:
       - "@/transformers/trainer.py train return inner()"
-      - /work/data.py collate x = row['image']
+      - /project/data.py collate x = row['image']
       - "KeyError: 'image'"
 
   - id: transformers/no-input-ids

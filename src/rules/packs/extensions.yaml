@@ -144,7 +144,7 @@ rules:
     because: an extension calls a function that the loaded CUDA runtime lacks, so it was built with another toolkit
     source: "CUDA Runtime API: cudaLaunchKernel"
     matches:
-      - "ImportError: /work/ops/_pool.so: undefined symbol: __cudaPopCallConfiguration"
+      - "ImportError: /project/ops/_pool.so: undefined symbol: __cudaPopCallConfiguration"
 
   - id: extensions/extension-needs-other-runtime
     keyword: cannot open shared object file

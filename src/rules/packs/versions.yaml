@@ -306,7 +306,7 @@ rules:
     matches:
       - |-
         Traceback (most recent call last):
-          File "/work/app/models/net.py", line 12, in <module>
+          File "/project/app/models/net.py", line 12, in <module>
             from .blocks import Stem
         ImportError: cannot import name 'Stem' from 'models.blocks' (/work/app/models/blocks.py)
 
