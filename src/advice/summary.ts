@@ -47,7 +47,7 @@ export function briefOf(name: string, verdict: Verdict): Brief {
 }
 
 const HOW_TO_FIND_OUT = [
-  "see whether it still runs: `squeue --me` or `ps -f -u $USER`; if it does, `py-spy dump --pid PID` shows where it waits",
+  "see whether it still runs: `squeue --me` or `ps -f -u $USER`; if it does, `firstfault attach PID` shows where it waits",
   "if not, ask who ended it: `sacct -j JOB -o State,ExitCode,MaxRSS`, or `dmesg -T | grep -iE 'killed process|xid'`",
   "if standard error went to another file, name that file too",
 ];

@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { errorCode, InputError } from "../errors.js";
 import { printable } from "../text/printable.js";
+import { addAttachCommand } from "./commands/attach.js";
 import { addCheckCommand } from "./commands/check.js";
 import { addCompareCommand } from "./commands/compare.js";
 import { addConfigCommand } from "./commands/config.js";
@@ -26,6 +27,7 @@ const COMMANDS = [
   addFixCommand,
   addEnvCommand,
   addRunCommand,
+  addAttachCommand,
   addRedactCommand,
   addReportCommand,
   addMergeCommand,

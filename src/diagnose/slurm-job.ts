@@ -116,7 +116,7 @@ function wordsFor(job: JobRecord, { outcome, reach, causes, firstFault }: Diagno
   const standing = job.state === "RUNNING" ? "still running" : job.state.toLowerCase().replaceAll("_", " ");
   const next =
     job.state === "RUNNING" && job.nodes
-      ? [`if it seems stuck, \`py-spy dump --pid PID\` on ${job.nodes} shows where it waits`]
+      ? [`if it seems stuck, \`firstfault attach --job ${job.id}\` shows where it waits`]
       : [];
   return { summary: `no fault seen: job ${job.id} is ${standing}${at && `, at ${at}`}`, next };
 }

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { png } from "../check/project.js";
 import { firstfault } from "../support/cli.js";
-import { type PythonEnvironment, pythonEnvironment } from "./support/environments.js";
+import { overlayOn, type PythonEnvironment, pythonEnvironment } from "./support/environments.js";
 import { PATIENTLY, startSlurm } from "./support/slurm.js";
 
 const STEPS = 'for n in 1 2 3; do echo "step $n/100 loss 0.$((9 - n))"; done';
@@ -274,6 +274,27 @@ describe("ranks that hold back their output", () => {
     await slurm.reaches(job, "FAILED");
     const { causes, firstFault, earlierRuns } = firstfault(["diagnose", "job.log", "--json"], { cwd }).json();
     expect([causes[0]?.id, firstFault?.rank, earlierRuns], textOf(cwd, "job.log")).toEqual([cause, 2, []]);
+  });
+
+  test("attach finds the stuck rank on the second node, and leaves the job running", async () => {
+    const pySpy = join(await overlayOn(torch, "py-spy", ["py-spy==0.4.4"]), "bin");
+    const launch =
+      "--nnodes 2 --nproc-per-node 1 --node-rank $SLURM_NODEID --master-addr 127.0.0.1 --master-port 29611";
+    const cwd = project({ "job.sh": `#!/bin/bash\nsrun bash -c 'torchrun ${launch} "$0"' "$1"\n` });
+    const variables = { ...torch.bareEnv, PATH: `${torch.bin}:${pySpy}:/usr/bin:/bin`, FAULT: "stall" };
+    const script = resolve("test/live/supervised/ranks.py");
+    const job = await slurm.submit(["--nodes=2", "--output=job.log", "job.sh", script], { cwd, variables });
+    await until(() => existsSync(join(cwd, "out/step_10.pt")));
+    const attach = () => slurm.run(["firstfault", "attach", "--job", job, "--json"]);
+    await vi.waitFor(async () => {
+      const result = await attach();
+      expect([result.status, result.stderr]).toEqual([1, ""]);
+      expect(result.json()).toMatchObject({ cause: "distributed.straggler", rank: 1, host: "node2" });
+    }, PATIENTLY);
+    await slurm.reaches(job, "RUNNING");
+    await slurm.ask(["scancel", job]);
+    await slurm.reaches(job, "CANCELLED");
+    expect((await attach()).stderr).toContain("is not running");
   });
 });
 

@@ -39,7 +39,7 @@ function listedByPs(): JobProcess[] {
   }));
 }
 
-function livingProcesses(): JobProcess[] {
+export function livingProcesses(): JobProcess[] {
   const ids = HAS_PROC ? readdirSync("/proc").map(Number).filter(Number.isInteger) : [];
   const all = HAS_PROC ? ids.flatMap((pid) => processInfo(pid) ?? []) : listedByPs();
   return all.filter(({ pid, state }) => state !== "Z" && pid !== process.pid);

@@ -12,6 +12,8 @@ import { usageOf } from "./usage.js";
 export interface Stack {
   pid: number;
   parent: number;
+  /** Only where the stacks come from several. */
+  host?: string;
   rank: number | null;
   /** Outermost first. Empty if the process did not answer. */
   frames: Frame[];
@@ -21,7 +23,14 @@ export interface Stack {
   state: string;
 }
 
-const RANK_VARIABLES = ["RANK", "PADDLE_TRAINER_ID", "OMPI_COMM_WORLD_RANK", "PMI_RANK", "LOCAL_RANK", "SLURM_PROCID"];
+export const RANK_VARIABLES = [
+  "RANK",
+  "PADDLE_TRAINER_ID",
+  "OMPI_COMM_WORLD_RANK",
+  "PMI_RANK",
+  "LOCAL_RANK",
+  "SLURM_PROCID",
+];
 const FRAME = /^ {2}File "(.*)", line (\d+|\?+) in (.*)$/gm;
 const POLL_MS = 15;
 const ANSWER_POLLS = 100;

@@ -50,7 +50,7 @@ function groupsOf(stacks: readonly Stack[]): Group[] {
   return [...groups.values()];
 }
 
-function who(members: readonly Stack[]): string {
+export function who(members: readonly Stack[]): string {
   const ranks = members.flatMap(({ rank }) => rank ?? []);
   if (ranks.length > 0) return `${ranks.length > 1 ? "ranks" : "rank"} ${ranges(ranks)}`;
   return `${members.length > 1 ? "processes" : "process"} ${ranges(members.map(({ pid }) => pid))}`;
@@ -67,13 +67,15 @@ function place({ frames, collective, members }: Group): string {
 const told = (groups: readonly Group[]): string =>
   listed(groups.map((group) => `${who(group.members)} ${place(group)}`));
 
+const started = (parent: Stack, child: Stack): boolean => child.parent === parent.pid && child.host === parent.host;
+
 /** The ranks, or in a job without any, the processes that have started no other that works. */
-function workingProcesses(stacks: readonly Stack[]): Stack[] {
+export function workingProcesses<T extends Stack>(stacks: readonly T[]): T[] {
   const own = stacks.filter(({ frames }) => !frames.some(({ path }) => HELPER_CODE.test(path)));
   const ranked = own.filter(({ rank }) => rank !== null);
-  if (ranked.length === 0) return own.filter(({ pid }) => !own.some(({ parent }) => parent === pid));
+  if (ranked.length === 0) return own.filter((each) => !own.some((other) => started(each, other)));
   // A rank's children inherit its variables.
-  return ranked.filter(({ parent, rank }) => !ranked.some((other) => other.pid === parent && other.rank === rank));
+  return ranked.filter((each) => !ranked.some((other) => started(other, each) && other.rank === each.rank));
 }
 
 /** NCCL's collectives return at once, so ranks then wait at whatever next needs the GPU, and only numbers tell. */
@@ -121,12 +123,12 @@ export function explainWaits(stacks: readonly Stack[], silence: string): Watcher
 export function stackLines(stacks: readonly Stack[]): string[] {
   const working = workingProcesses(stacks);
   const loading = working.filter(({ frames }) => isLoading(frames));
-  const workers = stacks.filter(({ parent }) => loading.some(({ pid }) => pid === parent));
+  const workers = stacks.filter((each) => loading.some((rank) => started(rank, each)));
   const block = (title: string, { frames }: Group): string[] => [
     `${title}:`,
     ...frames.slice(-SHOWN_FRAMES).map((frame) => `  ${frameText(frame)}`),
   ];
-  const ownerOf = (worker: Stack): Stack => loading.find(({ pid }) => pid === worker.parent) ?? worker;
+  const ownerOf = (worker: Stack): Stack => loading.find((rank) => started(rank, worker)) ?? worker;
   const answered = (some: Stack[]): Group[] => groupsOf(some).filter(({ frames }) => frames.length > 0);
   return [
     ...answered(working).flatMap((group) => block(who(group.members), group)),

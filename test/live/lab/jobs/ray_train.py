@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 import cluster
-import data
 import events
 import ray
 import ray.train.torch
@@ -16,6 +15,8 @@ from model import Classifier, compute_loss
 from plant import count_attempt, rank
 from ray.train import FailureConfig, RunConfig, ScalingConfig
 from train import update
+
+import data
 
 log = logging.getLogger("train")
 
