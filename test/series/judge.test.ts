@@ -174,3 +174,20 @@ test("among several runs, one whose curves look wrong is pointed out", async () 
   );
   expect(firstfault(["redact", "b/metrics.csv"], { cwd }).stdout).toBe(table(() => 9.7));
 });
+
+test.each(
+  Object.entries({
+    "small batches": (_, sample) => sample,
+    "an average that starts from zero": (last, sample) => 0.97 * last + 0.03 * sample,
+  }),
+)("no noise fails a run with %s", async (_, next) => {
+  for (let seed = 0; seed < 24; seed++) {
+    const sample = (step) => 3 * Math.exp((1 + (seed % 3)) * noise(1000 * seed + step));
+    let loss = 0;
+    const figures = (step) => {
+      loss = next(loss, sample(step));
+      return usual(loss.toFixed(4));
+    };
+    expect(await verdictOn(printed(figures, [20, 40, 100, 200][seed % 4])), `seed ${seed}`).not.toMatch(/^training/);
+  }
+});

@@ -9,9 +9,12 @@ import type { Check, Trouble } from "./trouble.js";
 const ABOVE_START = 3;
 const FAR_ABOVE_START = 5;
 const BEYOND_ANY_STAGE = 1000;
+const BEYOND_ANY_AVERAGE = 1e5;
 const REPORTS_ABOVE_START = 10;
 const REPORTS_AFTER_RELAPSE = 30;
 const GRADIENT_BLOW_UP = 10;
+/** The usual change from one report to the next, as a share. */
+const SMOOTH = 0.2;
 /** Below this, a loss that has grown severalfold may still be that of a good model. */
 const SMALL_LOSS = 1;
 
@@ -32,7 +35,7 @@ function riseAbove(points: readonly Point[], bound: number, least: number): Rise
     : null;
 }
 
-/** A sum that is printed as it grows, or an average that starts from 0, rises all the time and ever more slowly. */
+/** A sum that is printed as it grows rises all the time, and no faster than at first. */
 function isRunningSum({ since }: Rise): boolean {
   const values = valuesOf(since);
   const climb = since.slice(0, values.indexOf(Math.max(...values)) + 1);
@@ -42,6 +45,13 @@ function isRunningSum({ since }: Rise): boolean {
   });
   if (gains.length < 6 || gains.filter((gain) => gain >= 0).length < 0.85 * gains.length) return false;
   return median(gains.slice(gains.length >> 1)) < 3 * median(gains.slice(0, 3));
+}
+
+/** A sum or an average that starts from 0 rises at once. A hard batch lifts it, but no easy one can drop it. */
+function startsFromZero(points: readonly Point[], { before, since }: Rise, scatter: number): boolean {
+  const risesAtOnce = points.slice(1, 4).every(({ value }, index) => value > (points[index]?.value ?? 0));
+  const drops = since.slice(1).some(({ value }, index) => value < (1 - SMOOTH) * (since[index]?.value ?? 0));
+  return drops ? risesAtOnce && scatter < SMOOTH : risesAtOnce || before.length < 4;
 }
 
 /** A range test raises the learning rate by a constant factor until the loss blows up. */
@@ -98,10 +108,16 @@ function aboveStart(series: Series, points: readonly Point[]): Trouble | null {
   if (!rise || isRunningSum(rise)) return null;
   const { before, since } = rise;
   const level = levelOf(since);
-  if (level < FAR_ABOVE_START * start) return null;
+  // With small batches, the first few may all have been easy.
+  const scatter = noiseOf(
+    since.flatMap((point) => (point.value > 0 ? { ...point, value: Math.log(point.value) } : [])),
+  );
+  const beyondNoise = Math.exp(before.length > 1 ? 3 * scatter : 1.5 + 4 * scatter);
+  if (level < Math.max(FAR_ABOVE_START, beyondNoise) * start) return null;
   const [early = 0, , late = 0] = levelsOf(since, 3);
   const climbs = level > 2 * Math.min(...valuesOf(since.slice(0, 2))) && level > 1.5 * levelOf(since.slice(0, 3));
   const isHuge = late > BEYOND_ANY_STAGE * start;
+  if (startsFromZero(points, rise, scatter) && late < BEYOND_ANY_AVERAGE * start) return null;
   // A first report is often a part of a mean, and so too small.
   if (!climbs && !isHuge && (before.length < 3 || late < 0.8 * early)) return null;
   const { loss, gradientNorm, learningRate, validationLoss } = series.tracks;
