@@ -250,6 +250,15 @@ describe("the same command in the same run folder", () => {
     expect([named.status, named.stderr]).toEqual([0, ""]);
   });
 
+  test.each([
+    ["spells its folder in another way", ["--out", "out"], ["--out", "./out/"]],
+    ["gains a folder for its logs", [], ["--log-dir", "logs"]],
+  ])("does not start a command that %s over the checkpoints", async (_, before, after) => {
+    const { cwd } = await preempted([...SAVER, ...before]);
+    const job = await begin(FLAGS, JOB, { cwd, command: [...SAVER, ...after] }).ended;
+    expect([job.status, stepIn(job, "out/step_20.json")]).toEqual([1, 20]);
+  });
+
   test("does not start where it cannot resume", async () => {
     const first = await preempted();
     write(first, "out/step_20.json", "{");
@@ -264,6 +273,25 @@ describe("the same command in the same run folder", () => {
     write(first, "out/step_25.json");
     const job = await begin(FLAGS, JOB, first).ended;
     expect([job.status, job.stderr]).toEqual([1, expect.stringContaining("something else has saved out/step_25.json")]);
+  });
+});
+
+describe("without --checkpoints", () => {
+  const saving = (saves, flags) => begin(["--restarts", "1", ...flags], { saves, faults: [{ at: 12 }] }).ended;
+
+  test("a file that is named like a model is not overwritten by a start from step 0", async () => {
+    const job = await saving("out/model.npz", WITH);
+    expect([job.status, stepIn(job, "out/model.npz")]).toEqual([137, 10]);
+    expect(job.stderr).toContain("out/model.npz may be a checkpoint");
+    const changed = await begin(WITH, {}, { cwd: job.cwd, command: [...SAVER, "--lr", "0.2"] }).ended;
+    expect([changed.status, launchesOf(changed).length]).toEqual([1, 1]);
+  });
+
+  test.each([
+    ["has only cached its data", "out/features.npz", WITH],
+    ["finds its checkpoint by itself", "out/model.npz", ["--resume-with", ""]],
+  ])("a job that %s is run again", async (_, saves, flags) => {
+    expect(launchesOf(await saving(saves, flags))).toEqual([[], []]);
   });
 });
 

@@ -1,6 +1,6 @@
 // What the run folder knows of this job from before this wrapper started, as after a preemption or a requeue.
 import { existsSync, readdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type Command, settingsOf } from "../../config/command-line.js";
 import { attempted } from "../../errors.js";
@@ -11,7 +11,7 @@ import { withFileSource } from "../../text/byte-source.js";
 import { cleaned } from "../../text/clean.js";
 import type { Supervision } from "../supervision.js";
 import type { Span } from "./ownership.js";
-import { outputSettings } from "./places.js";
+import { outputSettings, splitGlob } from "./places.js";
 import { RESUME_SETTING } from "./plan.js";
 import { Written } from "./written.js";
 
@@ -48,6 +48,7 @@ function essenceOf(command: Command): string[] {
 }
 
 const valuesOf = (settings: { value: string }[]): string[] => settings.map(({ value }) => value);
+const placesIn = (command: Command): Set<string> => new Set(outputSettings(command).map(({ value }) => resolve(value)));
 const resumesIn = (command: Command): string[] =>
   valuesOf(settingsOf(command).filter(({ name }) => RESUME_SETTING.test(name)));
 
@@ -112,11 +113,13 @@ export function earlierAttempts(run: Supervision): Earlier | null {
     step !== null &&
     shares(attempt, "SLURM_JOB_ID", "SLURM_STEP_ID", "SLURM_RESTART_COUNT") &&
     !attempt.parts.some(({ task }) => task === step.task);
-  const savesAlike = ({ given }: EarlierAttempt): boolean =>
-    isDeepStrictEqual(valuesOf(outputSettings(given)), valuesOf(outputSettings(command)));
+  const savesAlike = ({ given }: EarlierAttempt): boolean => isDeepStrictEqual(placesIn(given), placesIn(command));
   const all = attemptsIn(folder).filter((each) => !isThisLaunch(each) && shares(each, "SLURM_ARRAY_TASK_ID"));
   const same = all.filter((each) => ran(each, run));
-  const related = same.length > 0 ? same : all.filter(savesAlike);
+  const { checkpoints } = run.options;
+  // Whatever lies in the one folder that this job is said to save in is at risk, whichever command put it there.
+  const namesOneFolder = checkpoints !== undefined && !/\/|\*\*/.test(splitGlob(checkpoints).rest);
+  const related = [same, all.filter(savesAlike), namesOneFolder ? all : []].find((some) => some.length > 0) ?? [];
   // A job that has itself requeued exits with 0.
   const isOver = (each: EarlierAttempt): boolean => hasFinished(each) && !(wasRequeued(each) && same.length > 0);
   const attempts = related.slice(related.findLastIndex(isOver) + 1);
@@ -124,5 +127,5 @@ export function earlierAttempts(run: Supervision): Earlier | null {
   if (!first || !last) return null;
   if (resumesIn(command).some((value) => !resumesIn(last.given).includes(value))) return null;
   // A batch script may build its command from the allocation.
-  return { attempts, isSameJob: same.length > 0 || wasRequeued(last), output: headOf(first) };
+  return { attempts, isSameJob: same.length > 0 || (wasRequeued(last) && savesAlike(last)), output: headOf(first) };
 }

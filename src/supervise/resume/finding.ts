@@ -23,6 +23,9 @@ type Where = Pick<RunOptions, "checkpoints">;
 type History = JobFacts & { spans: readonly Span[] };
 
 const NAMED_LIKE_STATE = /(?:ckpt|checkpoint|snapshot|last|state|step|epoch|iter).*\.(?:json|pkl|pickle)$/i;
+/** Saves that `check` does not take for checkpoints, or whose content need not say how far training had come. */
+const NAMED_LIKE_A_MODEL =
+  /(?<![a-z])(?:ckpt|checkpoint|snapshot|model|weights|last|latest|step|epoch|iter)(?![a-z]).*\.(?:pkl|pickle|joblib|npz|h5|hdf5|keras|msgpack|pth?)$/i;
 /** Where pretrained weights are downloaded to. They often hold the step and the optimizer of their own training. */
 const IN_CACHE = /(?:^|\/)(?:\.?cache|hub|pretrain(?:ed)?(?:_models?)?|downloads?)\//i;
 /** A job may have written a whole dataset as .pt files. */
@@ -83,6 +86,17 @@ export async function savedAnywhere(job: History): Promise<string[]> {
     if (hasOptimizer || (progress?.step ?? progress?.epoch) !== undefined) saves.push(path);
   }
   return saves;
+}
+
+/** A file in the job's own folders that it wrote, and that only its name shows to be saved work. */
+export function possibleSave(job: History): string | undefined {
+  const folders = [".", ...ownFolders(unwrapped(job))];
+  const named = job.spans
+    .flatMap(({ written }) => written.files())
+    .filter((path) => NAMED_LIKE_A_MODEL.test(basename(path)) && folders.some((folder) => liesIn(path, folder)))
+    .map(shortest)
+    .filter((path) => !IN_CACHE.test(path));
+  return sorted(tidied(named.slice(-MOST_OPENED).filter(existsSync)), job, {}).own[0];
 }
 
 export function savesOfLatestAttempt(job: History, where: Where): string[] {

@@ -4,7 +4,7 @@ import { commandLine } from "../messenger.js";
 import type { RunOptions } from "../options.js";
 import type { Supervision } from "../supervision.js";
 import { earlierAttempts } from "./earlier-attempts.js";
-import { findCheckpoints, savedAnywhere, sorted } from "./finding.js";
+import { findCheckpoints, possibleSave, savedAnywhere, sorted } from "./finding.js";
 import { type Past, planResume, resumesByItself, type Start } from "./plan.js";
 import { concludeAbandoned } from "./resumption.js";
 
@@ -24,7 +24,8 @@ export async function firstStart(run: Supervision, past: Past): Promise<Start | 
   if (!earlier.isSameJob) {
     if (resumesByItself(past)) return asGiven;
     const { own } = sorted(findCheckpoints(history, options).paths, history, options);
-    const [saved] = own.length > 0 || options.checkpoints !== undefined ? own : await savedAnywhere(history);
+    const isSettled = own.length > 0 || options.checkpoints !== undefined;
+    const saved = isSettled ? own[0] : ((await savedAnywhere(history))[0] ?? possibleSave(history));
     if (!saved) return asGiven;
     messenger.say(`not starting: ${unfinished}, and a start from step 0 could overwrite its ${saved}`, [
       `it ran another command, or in another folder: ${commandLine(last.given)}, in ${last.parts[0]?.folder}`,

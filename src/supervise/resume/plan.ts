@@ -9,7 +9,7 @@ import type { RunOptions } from "../options.js";
 import type { PythonAdditions } from "../python.js";
 import { chooseCheckpoint, type OptimizerState, type Saved } from "./checkpoints.js";
 import { lineOf } from "./counters.js";
-import { type Found, findCheckpoints, savedAnywhere, sorted, unwrapped } from "./finding.js";
+import { type Found, findCheckpoints, possibleSave, savedAnywhere, sorted, unwrapped } from "./finding.js";
 import { exceptionFor } from "./own-checkpoint.js";
 import type { Span } from "./ownership.js";
 import { besideGlob, timeOf } from "./places.js";
@@ -48,6 +48,9 @@ export const RESUME_SETTING =
   /^(?:resume|resume_(?:from|path|model|ckpt|checkpoint|from_checkpoint)|ckpt_path|restore(?:_from)?)$/;
 const RESUME_SWITCH = /^(?:--(?:auto[-_])?resume(?:=(?:auto|latest|last))?|resume(?:=True)?)$/i;
 const HOW_TO_TELL = "give --checkpoints GLOB and --resume-with 'ARGS {checkpoint}'";
+
+const findsItsOwn = ({ resumeWith }: ResumeOptions): boolean =>
+  resumeWith?.every((word) => !word.includes("{checkpoint}")) === true;
 
 /** The argument with which the command as given resumes from a checkpoint. */
 function resumeSetting(command: Command): Setting | undefined {
@@ -117,6 +120,12 @@ function withNoneSaved(
     const refusal = `this run has saved no checkpoint, and starting from step 0 could overwrite older ones, such as ${found.paths[0]}`;
     return { refusal, hasWork: false };
   }
+  const isToldNothing = checkpoints === undefined && !findsItsOwn(options) && !trainerOf(unwrapped(past));
+  const possible = isToldNothing ? possibleSave(past) : undefined;
+  if (possible) {
+    const refusal = `${possible} may be a checkpoint, and a start from step 0 could overwrite it; ${HOW_TO_TELL}`;
+    return { refusal, hasWork: true };
+  }
   if (past.saidItSaves && !found.isOwnPlace)
     return { refusal: `the job says that it saved a checkpoint, but none was found; ${HOW_TO_TELL}`, hasWork: false };
   return asGiven;
@@ -132,7 +141,7 @@ async function fromSaved(
   const notes = rejected.map((problem) => `passing over a checkpoint: ${problem}`);
   const refuse = (refusal: string): Plan => ({ refusal, hasWork: true, notes });
   const named = resumeCommand(past, saved.path, options);
-  const picksItsOwn = !named || options.resumeWith?.every((word) => !word.includes("{checkpoint}"));
+  const picksItsOwn = !named || findsItsOwn(options);
   const command = named ?? (resumesByItself(past) ? past.command : undefined);
   if (!command) return refuse(`it would start from step 0 over ${saved.path}, as ${whyNoWayIn(past.command)}`);
   if (picksItsOwn && rejected.length > 0)
