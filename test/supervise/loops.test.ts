@@ -12,6 +12,8 @@ test.each([
   ["while self.step < 9:\n  self.step += 1\n  time.sleep(1)  # here", "counted"],
   ["while True:\n  for batch in (\n    loader\n  ):\n    train(batch)  # here", "counted"],
   ["while True:\n  tries += 1\n  time.sleep(1)  # here", "open"],
+  ["while True:\n  step += 1\n  time.sleep(1)  # here\n  if step >= steps:\n    break", "counted"],
+  ["while True:\n  tries += 1\n  if tries % 9 == 0: log()\n  if ready(): break\n  time.sleep(1)  # here", "open"],
   ["while True: train()  # here", "open"],
   ["while True:\n  for each in items:\n    use(each)\n  time.sleep(1)  # here", "open"],
   ["for each in items:\n  use(each)\ntime.sleep(1)  # here", undefined],

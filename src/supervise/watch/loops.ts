@@ -15,6 +15,7 @@ const NO_STATEMENT = /^(?:$|[#)\]}])/;
 const IDLE_STATEMENT =
   /^(?:$|[#)\]}]|\.\.\.|(?:pass|continue|break|return|raise|if|elif|else|try|except|finally)\b|(?:await\s+)?[\w.]*(?:sleep|sched_yield)\()/;
 const WAY_OUT = /\b(?:break|return)\b/;
+const TEST_FOR_END = /^if\b[^\n]*:\s*(?:break|return)\b/;
 
 const indentOf = (line: string): number => line.length - line.trimStart().length;
 
@@ -22,7 +23,9 @@ function kindOf(header: string, body: readonly string[]): Loop["kind"] {
   const isFor = HEADER.exec(header)?.[1] === "for";
   const onlyWaits = body.every((statement) => IDLE_STATEMENT.test(statement));
   if (onlyWaits && (!isFor || body.some((statement) => WAY_OUT.test(statement)))) return "idle";
-  const names = new Set(header.match(/[\w.]+/g));
+  // Under `while True`, the count is tested in the body.
+  const exits = body.filter((statement, index) => TEST_FOR_END.test(`${statement}\n${body[index + 1]}`));
+  const names = new Set([header, ...exits].join(" ").match(/[\w.]+/g));
   return isFor || body.some((statement) => names.has(/^([\w.]+)\s*[-+]=/.exec(statement)?.[1] ?? ""))
     ? "counted"
     : "open";
