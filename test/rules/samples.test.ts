@@ -46,9 +46,9 @@ test("every rule has a sample, and one for a message says where its wording come
   expect(idsOf(RULES.filter(({ role, matches, source }) => !matches || (role !== "hint" && !source)))).toEqual([]);
 });
 
-test("every cause has a rule that names it first", () => {
+test("every cause has a rule that names it first, but for those that only curves show", () => {
   const named = new Set(RULES.map(({ suggests = {} }) => Object.keys(suggests)[0]));
-  expect(CAUSE_IDS.filter((id) => !named.has(id))).toEqual([]);
+  expect(CAUSE_IDS.filter((id) => !named.has(id))).toEqual(["training.not-learning", "training.diverged"]);
 });
 
 test("the build refuses a rule that can confirm and has no near miss", () => {
