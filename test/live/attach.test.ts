@@ -18,7 +18,8 @@ beforeAll(async () => {
 async function started([program, ...args], sign, variables = {}) {
   const cwd = folderWith({});
   const child = spawn(program, args, { cwd, env: { ...torch.env, ...variables }, stdio: "ignore", detached: true });
-  onTestFinished(() => void process.kill(-child.pid, "SIGKILL"));
+  // Only torchrun can end its workers, which are in process groups of their own.
+  onTestFinished(() => void process.kill(-child.pid, "SIGTERM"));
   await vi.waitUntil(() => existsSync(join(cwd, sign)), PATIENTLY);
   return child;
 }
