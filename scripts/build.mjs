@@ -120,7 +120,7 @@ await cp("src/supervise/site-packages", "dist/site-packages", {
 });
 await cp("data/releases", "dist/releases", { recursive: true });
 const rules = await checkedRules();
-await writeFile("dist/rules.json", JSON.stringify(rules));
+await writeFile("dist/rules.json", JSON.stringify(rules).replace(/[\u0080-\uffff]/g, escaped));
 const cures = packedCures(await loaded("src/advice/read-cures.ts"), rules);
 await writeFile(
   "dist/cures.json",

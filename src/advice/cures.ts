@@ -14,9 +14,9 @@ export interface Chosen {
 
 let builtIn: readonly Cure[] | undefined;
 
-/** The build checks the packs, and leaves their cures as JSON. */
+/** The build checks the packs, and leaves their cures as ASCII JSON. */
 function builtInCures(): readonly Cure[] {
-  builtIn ??= JSON.parse(readFileSync(assetPath("cures.json"), "utf8")) as Cure[];
+  builtIn ??= JSON.parse(readFileSync(assetPath("cures.json"), "latin1")) as Cure[];
   return builtIn;
 }
 

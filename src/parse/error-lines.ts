@@ -36,7 +36,7 @@ const GOES_ON =
   /warn|skip|ignor|retry|continu|fall(?:ing)? ?back|disabl|wandb|proceed|autotun|select_algorithm|(?:not|to) import|without it|\bINFO\b|\bDEBUG\b/i;
 
 const FAILS =
-  /\b(?:fail(?:ed|ure)|fatal|abort(?:ed|ing)|crashed|panic|halted|unable to|could not|couldn't|cannot|errors?|exception)\b|: (?:command )?not found$|^operable program or batch file|失败|错误|无法/i;
+  /\b(?:fail(?:ed|ure)|fatal|abort(?:ed|ing)|crashed|panic|halted|unable to|could not|couldn't|cannot|errors?|exception)\b(?!\.[a-z])|: (?:command )?not found$|^operable program or batch file|失败|错误|无法/i;
 /** A count of errors, a measure called error, or a setting. */
 const COUNTS_FAILURES =
   /\b(?:0|no|without|zero) (?:\w{1,20} )?(?:fail|error|exception)|(?:fail\w{0,5}|errors?|exceptions?)(?: rate)?['"]?\)? ?[:=(] ?[-\d[{'"NFT]\S{0,20}(?:$|[,;)%]| [|\w]{1,30}[:=])|error (?:rate|bar|correction)|(?:mean|squared|absolute|relative|test|val\w{0,8}|train\w{0,3}|top-?\d) error/i;

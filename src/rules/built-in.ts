@@ -4,8 +4,8 @@ import type { Rule } from "./rule.js";
 
 let rules: readonly Rule[] | undefined;
 
-/** The build checks the packs, and leaves their rules as JSON, which loads in a fraction of the time. */
+/** The build checks the packs, and leaves their rules as ASCII JSON, which loads in a fraction of the time. */
 export function builtInRules(): readonly Rule[] {
-  rules ??= JSON.parse(readFileSync(assetPath("rules.json"), "utf8")) as Rule[];
+  rules ??= JSON.parse(readFileSync(assetPath("rules.json"), "latin1")) as Rule[];
   return rules;
 }

@@ -140,6 +140,7 @@ describe("the last line", () => {
     "upload failed, skipping it",
     "on_error: raise",
     "scanned 900 files, 0 errors",
+    "wrote out/errors.csv",
     "last.ckpt not found, starting from scratch",
   ])("is none when it only looks like one: %s", async (line) => {
     expect((await diagnosed(steps(1, 200), line)).outcome).toBe("no-fault-seen");
