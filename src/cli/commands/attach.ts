@@ -28,5 +28,6 @@ export function addAttachCommand(program: Command): void {
     .option("--job <id>", "a running Slurm job, on all its nodes")
     .option("--json", "print the result as JSON")
     .addOption(new Option("--this-node").hideHelp())
+    .addHelpText("after", "\nExamples:\n  firstfault attach 41233\n  firstfault attach --job 81234")
     .action(run);
 }
