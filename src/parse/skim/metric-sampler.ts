@@ -23,6 +23,8 @@ const SPEAKER_HEAD = 200;
 const LONG_METRIC_LINE = 1000;
 /** The first steps show where each curve started. */
 const FIRST_UNCUT = 64;
+/** A longer line is a dump. If a NaN in it lasts, it is read whole as part of the onset. */
+const LONGEST_REPORT = 8000;
 const KEPT_END = 250;
 
 /** A line with dozens of loss terms has its counters and its total at one end or the other. */
@@ -117,10 +119,10 @@ export class MetricSampler {
 
   private gistOf(block: LineBlock, index: number): string {
     const text = block.text(index);
-    if (text.length <= LONG_METRIC_LINE || block.nearEnd || (block.flags[index] as number) & FLAG.nonFinite)
-      return text;
+    if (text.length <= LONG_METRIC_LINE || block.nearEnd) return text;
     const { nanWatch, moment } = this.splitter.current.tracker;
-    return nanWatch.hasStreak || moment.advances < FIRST_UNCUT * this.detail ? text : endsOf(text);
+    const mayTell = (block.flags[index] as number) & FLAG.nonFinite || moment.advances < FIRST_UNCUT * this.detail;
+    return nanWatch.hasStreak || (mayTell && text.length <= LONGEST_REPORT) ? text : endsOf(text);
   }
 
   private chooseSamples(block: LineBlock): void {
