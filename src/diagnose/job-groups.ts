@@ -7,7 +7,7 @@ import type { RankedCause } from "../verdict/results.js";
 import type { JudgedJob } from "./judged-jobs.js";
 
 /** One cure serves these, however the message is worded. */
-const ONE_FAULT_EACH = /^(?:memory|scheduler|hardware|distributed|numeric|training)\./;
+const ONE_FAULT_EACH = /^(?:memory|scheduler|hardware|distributed|numeric)\./;
 
 /** The first sentence of a message, without what differs from job to job: paths, operators and numbers. */
 function gistOf(text: string): string {
@@ -20,6 +20,8 @@ function gistOf(text: string): string {
 
 function keyOf({ verdict: { fault, first }, best }: JudgedJob): string {
   const cause: CauseId | "" = best?.id ?? "";
+  // Masked labels and a frozen adapter share a cause, but not a cure.
+  if (cause.startsWith("training.")) return best?.rules[0] ?? cause;
   if (ONE_FAULT_EACH.test(cause) && best?.certainty !== "possible") return cause;
   const gist = gistOf(fault?.text ?? "");
   // Words such as "list index out of range" name nothing, so only their place tells two bugs apart.

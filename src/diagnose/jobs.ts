@@ -21,6 +21,8 @@ interface Story extends Job {
   jobId: string | null;
   /** The W&B run whose output it is. */
   trackedAs: string | null;
+  /** A file of its own histories. Null for a victim too, since each node of one job may write its own. */
+  history: string | null;
   ranks: number[];
   /** Whether each of its files is one rank's. */
   isPerRank: boolean;
@@ -58,7 +60,7 @@ function storyOf(logs: LogSummary[], key: string, rules: readonly Rule[]): Story
   const verdict = judge(timeline);
   const { outcome, first, reach } = verdict;
   const isVictim = first !== null && (first.meaning.role === "cascade" || blamesPeers(first));
-  const failure = first ? shapeOf(headline(first.meaning.raised)) : "lost loss";
+  const failure = first ? shapeOf(headline(first.meaning.raised)) : (verdict.evidence[0]?.rules?.[0] ?? "lost loss");
   const lastLosses = timeline.logs.flatMap(({ run }) => lossesOf(run.progress.series).slice(-4));
   const [only, second] = logs;
   return {
@@ -67,6 +69,7 @@ function storyOf(logs: LogSummary[], key: string, rules: readonly Rule[]): Story
     judged: { timeline, verdict },
     jobId: key.startsWith(JOB_KEY) ? key : null,
     trackedAs: WANDB_RUN.exec(only?.name ?? "")?.[0] ?? null,
+    history: isVictim ? null : (timeline.logs.flatMap(({ run }) => run.histories ?? [])[0]?.file ?? null),
     ranks: knownRanks(timeline),
     isPerRank: timeline.logs.every(({ ranks }) => ranks.owner !== null),
     ending: outcome === "finished" ? outcome : outcome === "failed" && !isVictim ? failure : null,
@@ -96,6 +99,7 @@ function areSeparate(a: Story, b: Story): boolean {
   const isLauncherBesideRanks =
     a.isPerRank !== b.isPerRank && a.ending !== "finished" && b.ending !== "finished" && areNested(a, b);
   if (areOtherRanks || (isLauncherBesideRanks && !stepsDisagree(a, b))) return false;
+  if (a.history !== null && b.history !== null) return a.history !== b.history;
   if (a.ending !== null && b.ending !== null && a.ending !== b.ending) return true;
   return stepsDisagree(a, b) && a.losses.filter((loss) => b.losses.includes(loss)).length < 2;
 }

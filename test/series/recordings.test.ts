@@ -37,6 +37,13 @@ test("the runs in one wandb folder are kept apart", async () => {
   expect((await compare([folder])).runs.length).toBe(3);
 });
 
+test("the runs of a sweep are kept apart, and grouped by the way in which they were ruined", async () => {
+  const { jobs, groups } = await diagnose([RECORDINGS]);
+  expect(jobs.length).toBe(Object.values(KINDS).flat().length);
+  const kindsOf = (group) => [...new Set(group.jobs.map((job) => /curves.[a-z]+-([a-z-]+)/.exec(job)[1]))];
+  expect(groups.map(kindsOf).sort()).toEqual([["diverged"], ["frozen"], ["masked"], ["nan"], ["zero-rate"]]);
+});
+
 test("a ruined history of another run does not fail a healthy log", async () => {
   const folder = folderWith({ "train.log": readFileSync(run("trainer-healthy/train.log")) });
   cpSync(run("trainer-diverged/out"), join(folder, "old"), { recursive: true });
