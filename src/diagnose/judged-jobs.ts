@@ -14,7 +14,7 @@ export interface JudgedJob {
   brief: Brief;
   timeline: Timeline;
   verdict: Verdict;
-  best: Pick<RankedCause, "id" | "certainty"> | undefined;
+  best: Pick<RankedCause, "id" | "certainty" | "rules"> | undefined;
   hosts: string[];
   /** How long it ran. */
   seconds: number | null;

@@ -1,6 +1,6 @@
 import type { ComparedRun, Comparison, Difference } from "../compare/result.js";
 import { printable } from "../text/printable.js";
-import { clipped, grouped, ranges } from "../text/words.js";
+import { clipped, epochText, grouped, ranges } from "../text/words.js";
 import { RETRY_ADVICE } from "./cause.js";
 import { renderOpenCauses, shownFixes } from "./diagnosis.js";
 import { renderOverlay } from "./sketch.js";
@@ -25,7 +25,9 @@ function faultCell({ outcome, fault }: ComparedRun): string {
 
 function stepCell({ fault, reach }: ComparedRun): string {
   const { step = null, epoch = null } = fault ?? reach ?? {};
-  return [step === null ? "" : grouped(step), epoch === null ? "" : `epoch ${epoch}`].filter(Boolean).join(", ");
+  return [step === null ? "" : grouped(step), epoch === null ? "" : `epoch ${epochText(epoch)}`]
+    .filter(Boolean)
+    .join(", ");
 }
 
 function frameCell({ fault }: ComparedRun): string {

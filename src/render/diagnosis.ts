@@ -5,7 +5,7 @@ import { textOf } from "../causes/advice-line.js";
 import { generalAdvice } from "../causes/catalogue.js";
 import type { Frame } from "../parse/stacks/frame.js";
 import { printable } from "../text/printable.js";
-import { clipped, counted, grouped, ranges } from "../text/words.js";
+import { clipped, counted, epochText, grouped, ranges } from "../text/words.js";
 import type { FirstFault, RankedCause, Remark } from "../verdict/results.js";
 import { RETRY_ADVICE } from "./cause.js";
 import { renderFindings } from "./findings.js";
@@ -32,7 +32,7 @@ export function rankText(ranks: readonly number[]): string {
 
 /** "train.log:412 · rank 1 · node07 · training, step 40" */
 export function placeText({ file, line, rank, ranks, host, phase, step, epoch }: FirstFault): string {
-  const counters = [epoch === null ? "" : `epoch ${epoch}`, step === null ? "" : `step ${grouped(step)}`];
+  const counters = [epoch === null ? "" : `epoch ${epochText(epoch)}`, step === null ? "" : `step ${grouped(step)}`];
   const when = [phase ?? "", ...counters].filter(Boolean).join(", ");
   const guilty =
     ranks.length > 1 ? `${rankText(ranks)}${rank === null ? "" : `, first rank ${rank}`}` : rankText(ranks);

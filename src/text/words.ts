@@ -32,3 +32,8 @@ export function clipped(text: string, length: number): string {
 export function shellWord(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
+
+/** The Trainer counts epochs in fractions, with all the digits of a float. */
+export function epochText(epoch: number): string {
+  return `${Number(epoch.toFixed(4))}`;
+}

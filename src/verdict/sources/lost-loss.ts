@@ -1,6 +1,6 @@
 import type { Evidence } from "../../causes/evidence.js";
 import type { NanStreak } from "../../parse/progress/nan-watch.js";
-import { clipped, grouped } from "../../text/words.js";
+import { clipped, epochText, grouped } from "../../text/words.js";
 import { type EndingSource, ending } from "../ending.js";
 import { faultAt } from "../fault-place.js";
 import type { Observation, RunLog, Timeline } from "../observation.js";
@@ -59,7 +59,7 @@ function course({ before, lowest, term }: NanStreak): Pick<Evidence, "because" |
 
 function lostLossEvidence({ log, streak }: LostLoss): Evidence[] {
   const { step, epoch } = streak.moment;
-  const at = step !== null ? ` at step ${grouped(step)}` : epoch !== null ? ` in epoch ${epoch}` : "";
+  const at = step !== null ? ` at step ${grouped(step)}` : epoch !== null ? ` in epoch ${epochText(epoch)}` : "";
   const went = streak.term === "loss scale" ? "collapsed" : "was the first term to become non-finite";
   const base = {
     cause: "numeric.non-finite",
