@@ -56,7 +56,7 @@ export class HangWatch {
     const tick = Math.min(this.timeoutMs / 20, LONGEST_TICK_MS);
     // Ticks are counted rather than the clock read, so time spent suspended by Ctrl-Z or Slurm is no silence. They vary,
     // so that the looks do not keep step with the job's own loop.
-    while (await sleep(tick * (0.75 + Math.random() / 2), true, { signal: until }).catch(() => false)) {
+    while (await sleep(tick * (0.25 + 1.5 * Math.random()), true, { signal: until }).catch(() => false)) {
       if (this.job.isExcused()) continue;
       this.stillMs += tick;
       if (this.hasWaitedForSave && this.job.openSave()) this.dueMs = this.stillMs + this.timeoutMs;

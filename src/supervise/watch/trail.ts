@@ -77,11 +77,13 @@ export class Trail {
       });
     const computes = ({ depth }: Round): boolean =>
       seen.some(({ frames }) => frames.slice(depth + 1).some(({ path }) => COMPUTING_PACKAGE.test(path)));
+    // Few looks may find one of two pauses far more often than the other, so a second is enough to raise a doubt.
+    const pausesOnce = seen.filter(({ frames }) => SLEEP.test(this.lineOf(frames))).length === 1;
     return seen.some(({ frames, count }) => {
       const rounds = this.roundsOf(frames);
       if (rounds.some((round) => round.kind === "idle" && holdsAll(frames, round) && !computes(round))) return true;
       const innermost = rounds.at(-1);
-      const sleeps = SLEEP.test(this.lineOf(frames)) && count >= leastShare * this.sightings;
+      const sleeps = pausesOnce && SLEEP.test(this.lineOf(frames)) && count >= leastShare * this.sightings;
       return sleeps && innermost !== undefined && innermost.kind !== "counted" && holdsAll(frames, innermost);
     });
   }
