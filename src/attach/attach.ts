@@ -16,7 +16,7 @@ export interface Attachment {
   /** The one that the others wait for. */
   rank: number | null;
   host: string | null;
-  processes: Omit<SampledStack, "ranPython">[];
+  processes: SampledStack[];
 }
 
 export async function attach(target: { pid: number } | { job: string }): Promise<Attachment> {
@@ -35,7 +35,7 @@ export async function attach(target: { pid: number } | { job: string }): Promise
     certainty: cause && seen.certainty,
     rank,
     host: stacks.find((each) => rank !== null && each.rank === rank)?.host ?? null,
-    processes: stacks.map(({ ranPython, ...rest }) => rest),
+    processes: stacks,
   };
 }
 
@@ -43,7 +43,7 @@ export function renderAttachment(
   { text, cause, certainty, rank, host, processes }: Attachment,
   style: Style,
 ): string[] {
-  const stacks = stackLines(processes.map((each) => ({ ...each, ranPython: false })));
+  const stacks = stackLines(processes);
   const guilty = rank === null ? "" : `: the others wait for rank ${rank}, on ${host}`;
   return [
     style.bold(printable(cause ? `${cause} (${certainty})${guilty}` : "no rank is seen to hold up the others")),

@@ -1,14 +1,12 @@
 // Finds the Python processes of a job that someone else started, and their ranks.
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { attempted, InputError } from "../errors.js";
-import { type JobProcess, livingProcesses, variablesOf } from "../supervise/job/processes.js";
+import { type JobProcess, livingProcesses, variablesOf, withDescendants } from "../supervise/job/processes.js";
 import { RANK_VARIABLES } from "../supervise/watch/stacks.js";
 
 export interface RankedProcess extends JobProcess {
   rank: number | null;
 }
-
-export const isOwn = (pid: number): boolean => attempted(() => statSync(`/proc/${pid}`).uid) === process.getuid?.();
 
 /** A process may have renamed itself. One whose map is closed to us is tried, so that the refusal can be told. */
 function runsPython({ pid }: JobProcess): boolean {
@@ -41,11 +39,9 @@ export function processesAround(pid: number): RankedProcess[] {
   const parentOf = ({ parent }: JobProcess): JobProcess | undefined => all.find((each) => each.pid === parent);
   let root = named;
   for (let above = parentOf(root); above && isRank(root); above = parentOf(root)) root = above;
-  const family = new Set([root]);
-  for (const member of family) for (const each of all) if (each.parent === member.pid) family.add(each);
   // A shell that started ranks by hand may have started other jobs too.
   const isOfJob = (each: JobProcess): boolean => root === named || each === root || portOf(each) === portOf(named);
-  return withRanks([...family].filter((each) => isOfJob(each) && runsPython(each)));
+  return withRanks(withDescendants([root], all).filter((each) => isOfJob(each) && runsPython(each)));
 }
 
 /** For a process that is itself a step of the Slurm job: those of the job on its node. */

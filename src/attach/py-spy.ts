@@ -1,9 +1,9 @@
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import * as v from "valibot";
-import { errorCode, InputError, reasonFor } from "../errors.js";
+import { attempted, errorCode, InputError, reasonFor } from "../errors.js";
 import { classified, type Frame } from "../parse/stacks/frame.js";
 import { variablesOf } from "../supervise/job/processes.js";
 
@@ -24,7 +24,8 @@ const NOT_PERMITTED =
   "kernel.yama.ptrace_scope set to 0; a container needs --cap-add SYS_PTRACE. `firstfault run --hang-timeout` needs none of these";
 
 /** The job's own is taken only from a job of this user, since another user could put any program there. */
-export function pySpyFor(pid: number, isOwn: boolean): string {
+function pySpyFor(pid: number): string {
+  const isOwn = attempted(() => statSync(`/proc/${pid}`).uid) === process.getuid?.();
   const folders = (isOwn ? (variablesOf(pid).get("PATH") ?? "") : "")
     .split(":")
     .filter((each) => dirname(each) !== ".");
@@ -32,11 +33,11 @@ export function pySpyFor(pid: number, isOwn: boolean): string {
 }
 
 /** The main thread's, outermost first, without pausing the process. Empty if it could not be read this time. */
-export async function framesOf(pid: number, pySpy: string): Promise<Frame[]> {
+export async function framesOf(pid: number): Promise<Frame[]> {
   const options = { timeout: TIMEOUT_MS, killSignal: "SIGKILL", maxBuffer: LONGEST_OUTPUT } as const;
   try {
     const { stdout } = await promisify(execFile)(
-      pySpy,
+      pySpyFor(pid),
       ["dump", "--json", "--nonblocking", "--pid", `${pid}`],
       options,
     );

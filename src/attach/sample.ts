@@ -2,8 +2,8 @@ import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Stack } from "../supervise/watch/stacks.js";
 import { frameText, workingProcesses } from "../supervise/watch/waits.js";
-import { isOwn, type RankedProcess } from "./job-processes.js";
-import { framesOf, pySpyFor } from "./py-spy.js";
+import type { RankedProcess } from "./job-processes.js";
+import { framesOf } from "./py-spy.js";
 
 export interface SampledStack extends Stack {
   host: string;
@@ -15,9 +15,9 @@ export const WATCHED_SECONDS = 3;
 const FURTHER_LOOKS = 6;
 
 async function stackOf({ pid, parent, state, rank }: RankedProcess): Promise<SampledStack> {
-  const frames = await framesOf(pid, pySpyFor(pid, isOwn(pid)));
+  const frames = await framesOf(pid);
   const host = process.env.SLURMD_NODENAME ?? hostname();
-  return { pid, parent, state, rank, host, frames, ranPython: false, moves: false };
+  return { pid, parent, state, rank, host, frames, moves: false };
 }
 
 /** One look cannot tell a hang from the wait that is part of every step, so the ranks are looked at several times. */
@@ -28,7 +28,7 @@ export async function sampleStacks(processes: readonly RankedProcess[]): Promise
   for (let look = 0; look < FURTHER_LOOKS && working.length > 0; look++) {
     await sleep((1000 * WATCHED_SECONDS) / FURTHER_LOOKS);
     const again = working.map(async (stack) => {
-      const frames = await framesOf(stack.pid, pySpyFor(stack.pid, isOwn(stack.pid)));
+      const frames = await framesOf(stack.pid);
       if (frames.length === 0) return;
       stack.moves ||= stack.frames.length > 0 && frames.map(frameText).join() !== stack.frames.map(frameText).join();
       stack.frames = frames;

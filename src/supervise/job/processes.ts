@@ -74,6 +74,13 @@ export function sendSignal(pid: number, signal: NodeJS.Signals): void {
   attempted(() => process.kill(pid, signal));
 }
 
+export function withDescendants(roots: readonly JobProcess[], all: readonly JobProcess[]): JobProcess[] {
+  const members = new Set(roots);
+  // A set's loop also visits what is added during it.
+  for (const member of members) for (const each of all) if (each.parent === member.pid) members.add(each);
+  return [...members];
+}
+
 /** The processes that one command has led to. */
 export class Family {
   private readonly known = new Set<string>();
@@ -89,13 +96,10 @@ export class Family {
 
   living(): JobProcess[] {
     const all = livingProcesses();
-    const members = new Set(all.filter((each) => this.isMember(each)));
-    // A set's loop also visits what is added during it.
-    for (const member of members) {
-      this.known.add(member.identity);
-      for (const each of all) if (each.parent === member.pid) members.add(each);
-    }
-    return [...members];
+    const recognised = all.filter((each) => this.isMember(each));
+    const members = withDescendants(recognised, all);
+    for (const { identity } of members) this.known.add(identity);
+    return members;
   }
 
   private isMember({ pid, identity }: JobProcess): boolean {

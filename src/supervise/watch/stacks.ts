@@ -17,10 +17,14 @@ export interface Stack {
   rank: number | null;
   /** Outermost first. Empty if the process did not answer. */
   frames: Frame[];
-  /** Whether the interpreter itself answered, which it cannot while it stays in native code. */
-  ranPython: boolean;
   /** As ps shows it. */
   state: string;
+}
+
+interface Answer {
+  frames: Frame[];
+  /** Whether the interpreter itself answered, which it cannot while it stays in native code. */
+  ranPython: boolean;
 }
 
 export const RANK_VARIABLES = [
@@ -93,7 +97,7 @@ export class StackCollector {
   }
 
   /** Undefined for a process that does not listen, such as one that is no Python. */
-  async stackOf({ pid, parent, state }: JobProcess): Promise<Stack | undefined> {
+  async stackOf({ pid, parent, state }: JobProcess): Promise<(Stack & Answer) | undefined> {
     if (!openFilesOf(pid).some(({ path }) => path === this.file)) return undefined;
     this.clear();
     const answer = /[TtD]/.test(state) ? NO_ANSWER : await this.ask(pid);
@@ -117,7 +121,7 @@ export class StackCollector {
     return readFileSync(this.file, "latin1").slice(this.start);
   }
 
-  private async ask(pid: number): Promise<Pick<Stack, "frames" | "ranPython">> {
+  private async ask(pid: number): Promise<Answer> {
     const answered = new RegExp(`process ${pid} is at(.*)\n`);
     sendSignal(pid, "SIGURG");
     let told: { poll: number; cpu: number } | undefined;
