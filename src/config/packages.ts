@@ -2,12 +2,8 @@
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { entriesIn, pathList, unlessUnreadable } from "../text/files.js";
+import { namesIn, pathList, unlessUnreadable } from "../text/files.js";
 import { isFile, isFolder } from "./source.js";
-
-export function namesIn(folder: string): string[] {
-  return entriesIn(folder).map(({ name }) => name);
-}
 
 export function ancestorsOf(path: string): string[] {
   const parent = dirname(resolve(path));

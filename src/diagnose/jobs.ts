@@ -4,6 +4,7 @@ import type { LogSummary } from "../parse/read-log.js";
 import { headline, shapeOf } from "../parse/record.js";
 import type { Rule } from "../rules/rule.js";
 import { lossesOf } from "../series/series.js";
+import { sharedLength } from "../text/words.js";
 import { knownRanks } from "../verdict/culprit.js";
 import { blamesPeers, type Timeline } from "../verdict/observation.js";
 import { lastRunOf } from "../verdict/runs.js";
@@ -102,12 +103,6 @@ function areSeparate(a: Story, b: Story): boolean {
   if (a.history !== null && b.history !== null) return a.history !== b.history;
   if (a.ending !== null && b.ending !== null && a.ending !== b.ending) return true;
   return stepsDisagree(a, b) && a.losses.filter((loss) => b.losses.includes(loss)).length < 2;
-}
-
-function sharedLength(a: string, b: string): number {
-  let length = 0;
-  while (length < a.length && a[length] === b[length]) length++;
-  return length;
 }
 
 function groupedByKey(logs: readonly LogSummary[]): Map<string, LogSummary[]> {

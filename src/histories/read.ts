@@ -1,11 +1,12 @@
 import { basename, dirname, join } from "node:path";
 import { InputError, reasonFor } from "../errors.js";
 import type { History } from "../series/history.js";
+import { withFileSource } from "../text/byte-source.js";
 import { statOf } from "../text/files.js";
 import { Draft } from "./draft.js";
 import type { HistoryFile } from "./formats.js";
 import { readEvents } from "./tensorboard.js";
-import { readMlflowRun, readScalars, readTable, readTrainerState, withFile } from "./text-formats.js";
+import { readMlflowRun, readScalars, readTable, readTrainerState } from "./text-formats.js";
 import { readRun } from "./wandb.js";
 
 const READERS = {
@@ -52,7 +53,7 @@ function withPlan(history: History): History {
   const last = history.series.tracks.loss?.points.at(-1);
   for (const [name, firstEpoch] of history.end ? [] : PLANS) {
     const file = join(dirname(history.file), name);
-    const text = statOf(file)?.isFile() ? withFile(file, (source) => source.read(0, 1 << 20).toString()) : "";
+    const text = statOf(file)?.isFile() ? withFileSource(file, (source) => source.read(0, 1 << 20).toString()) : "";
     const planned = (key: string): number | null => Number(RegExp(`${key}(?:: |=)(\\d+)`, "m").exec(text)?.[1]) || null;
     const [totalEpochs, totalSteps] = [planned("(?:^epochs|\\bmax_epochs)"), planned("\\bmax_(?:iters|steps)")];
     if (!totalEpochs && !totalSteps) continue;
@@ -77,7 +78,7 @@ function readGroup(group: readonly HistoryFile[], problems: Map<string, string>)
     try {
       draft.startFile();
       if (format === "mlflow") readMlflowRun(file, draft);
-      else withFile(file, (source) => READERS[format](source, draft));
+      else withFileSource(file, (source) => READERS[format](source, draft));
     } catch (error) {
       problems.set(file, reasonFor(error).replace(`${file}: `, ""));
     }

@@ -1,8 +1,10 @@
 // Which histories are of one run: those that were resumed from each other, and those that hold the same losses.
+
 import { dirname } from "node:path";
 import { SeriesBuilder } from "../series/builder.js";
 import type { History } from "../series/history.js";
 import { lossesOf, type Point, type Series } from "../series/series.js";
+import { sharedLength } from "../text/words.js";
 
 const PROBES = 16;
 const LEAST_AGREEMENT = 0.6;
@@ -36,12 +38,6 @@ export function agreement(probed: Series, other: Series): number {
   }
   const isEnough = agreed >= Math.min(3, others.length, own.length) && agreed >= LEAST_AGREEMENT * compared;
   return agreed > 0 && isEnough ? (agreed - error) / compared : 0;
-}
-
-function sharedLength(a: string, b: string): number {
-  let length = 0;
-  while (length < a.length && a[length] === b[length]) length++;
-  return length;
 }
 
 /** The run that agrees best with these losses. Among equals, the nearest to `file`, and then the newest. */

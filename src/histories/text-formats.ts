@@ -4,22 +4,13 @@ import { StringDecoder } from "node:string_decoder";
 import { parse } from "csv-parse/sync";
 import { isObject } from "../dataset/json.js";
 import { parseJson } from "../python/json.js";
-import { type ByteSource, chunksOf, openFileSource } from "../text/byte-source.js";
+import { type ByteSource, chunksOf, withFileSource } from "../text/byte-source.js";
 import { entriesIn } from "../text/files.js";
 import { type Draft, numberIn } from "./draft.js";
 
 const LONGEST_PIECE = 1 << 20;
 /** By MLflow's RunStatus. */
 const MLFLOW_ENDS = { 3: "finished", 4: "failed", 5: "stopped" } as const;
-
-export function withFile<T>(file: string, read: (source: ByteSource) => T): T {
-  const source = openFileSource(file);
-  try {
-    return read(source);
-  } finally {
-    source.close();
-  }
-}
 
 /** The pieces between the marks. The last may be cut short, so each reader checks that a piece is whole. */
 function* piecesOf(source: ByteSource, mark: string): Generator<string> {
@@ -107,7 +98,7 @@ function readMlflowMetrics(folder: string, prefix: string, draft: Draft): void {
     const [path, name] = [join(folder, entry.name), prefix + entry.name];
     if (entry.isDirectory()) readMlflowMetrics(path, `${name}/`, draft);
     if (!entry.isFile() || !draft.series.track(name)) continue;
-    withFile(path, (source) => {
+    withFileSource(path, (source) => {
       const unended = source
         .read(Math.max(0, source.size - 256), 256)
         .toString()
@@ -127,7 +118,7 @@ function readMlflowMetrics(folder: string, prefix: string, draft: Draft): void {
 /** Each metric is a file of lines "time value step". */
 export function readMlflowRun(folder: string, draft: Draft): void {
   readMlflowMetrics(join(folder, "metrics"), "", draft);
-  const meta = withFile(join(folder, "meta.yaml"), (source) => source.read(0, 1 << 16).toString());
+  const meta = withFileSource(join(folder, "meta.yaml"), (source) => source.read(0, 1 << 16).toString());
   const kind = MLFLOW_ENDS[Number(/^status: (\d)/m.exec(meta)?.[1]) as keyof typeof MLFLOW_ENDS];
   draft.end = kind ? { kind, text: `MLflow recorded the run as ${kind}` } : null;
 }

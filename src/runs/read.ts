@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import * as v from "valibot";
 import { fileError, InputError } from "../errors.js";
+import { ownFileText } from "../text/files.js";
 import {
   ATTEMPT_FOLDER,
   INVESTIGATION_FOLDER,
@@ -37,17 +38,12 @@ export interface RunFolder {
   damaged: string[];
 }
 
-function textOf(file: string): string {
-  const bytes = readFileSync(file);
-  return new TextDecoder(bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8").decode(bytes);
-}
-
 function parsed<Schema extends v.GenericSchema>(
   file: string,
   schema: Schema,
 ): { value: v.InferOutput<Schema>; text: string } | null {
   try {
-    const text = textOf(file);
+    const text = ownFileText(file);
     return { value: v.parse(schema, JSON.parse(text)), text };
   } catch {
     return null;

@@ -1,8 +1,7 @@
 // Finds what a job wrote. The patterns are those of sbatch(1), "filename pattern".
 import { basename, isAbsolute, join, resolve, sep } from "node:path";
-import { namesIn } from "../environment/machine/files.js";
 import { withFileSource } from "../text/byte-source.js";
-import { statOf } from "../text/files.js";
+import { namesIn, statOf } from "../text/files.js";
 import type { JobRecord } from "./record.js";
 
 export interface JobOutput {

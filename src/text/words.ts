@@ -37,3 +37,10 @@ export function shellWord(text: string): string {
 export function epochText(epoch: number): string {
   return `${Number(epoch.toFixed(4))}`;
 }
+
+/** The length of the start that two texts have in common. */
+export function sharedLength(a: string, b: string): number {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return length;
+}

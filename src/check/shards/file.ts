@@ -7,7 +7,6 @@ import {
   fsyncSync,
   mkdirSync,
   openSync,
-  readFileSync,
   renameSync,
   rmSync,
   writeFileSync,
@@ -16,7 +15,7 @@ import { dirname, join } from "node:path";
 import * as v from "valibot";
 import type { Tally } from "../../dataset/result.js";
 import { fileError, InputError, reasonFor } from "../../errors.js";
-import { statOf } from "../../text/files.js";
+import { ownFileText, statOf } from "../../text/files.js";
 import type { Plan } from "../plan.js";
 import { upgradedPlan } from "./version-1.js";
 
@@ -63,15 +62,10 @@ export function digestOf(value: unknown): string {
 
 export const shardName = (number: number | string, count: number): string => `shard-${number}-of-${count}.json`;
 
-function textOf(file: string): string {
-  const bytes = readFileSync(file);
-  return new TextDecoder(bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8").decode(bytes);
-}
-
 function contentOf(file: string): Omit<ShardFile, "file"> | string {
   const stats = statOf(file);
   if (stats && (!stats.isFile() || stats.size > LARGEST_FILE)) return "is not a shard file";
-  const text = textOf(file);
+  const text = ownFileText(file);
   if (text.trim() === "") return "is empty";
   const envelope = v.safeParse(Envelope, JSON.parse(text));
   if (!envelope.success) return "is not a shard file";
@@ -98,7 +92,7 @@ function mayBeReplaced(file: string): boolean {
   const stats = statOf(file);
   if (!stats) return true;
   if (!stats.isFile() || stats.size > LARGEST_FILE) return false;
-  const head = textOf(file)
+  const head = ownFileText(file)
     .slice(0, 200)
     .replace(/[\s\0]/g, "");
   const start = `{"format":"${FORMAT}"`;

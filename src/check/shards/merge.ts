@@ -1,9 +1,9 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { namesIn } from "../../config/packages.js";
 import { isFolder } from "../../config/source.js";
 import { merge } from "../../dataset/index.js";
 import type { Tally } from "../../dataset/result.js";
 import { InputError } from "../../errors.js";
+import { namesIn } from "../../text/files.js";
 import { ranges, shellWord } from "../../text/words.js";
 import { type CheckResult, resultOf } from "../check.js";
 import { readShard, type ShardFile, shardName, type UnreadableFile, VERSION } from "./file.js";

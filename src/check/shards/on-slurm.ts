@@ -1,10 +1,12 @@
 // Spreads a check over a Slurm job array. Its folder lasts until the result is whole, so a second call carries on.
+
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { assetPath } from "../../assets.js";
-import { namesIn, textOf } from "../../environment/machine/files.js";
+import { textOf } from "../../environment/machine/files.js";
 import { fileError, InputError } from "../../errors.js";
 import { literalPattern, submitArray, unfinishedTasks, waitForArray } from "../../slurm/array.js";
+import { namesIn } from "../../text/files.js";
 import { counted, ranges, shellWord } from "../../text/words.js";
 import { type CheckOptions, type CheckResult, scanPlan } from "../check.js";
 import { type Outline, outlineCheck } from "../plan.js";

@@ -2,9 +2,9 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { entriesIn, unlessUnreadable } from "../../text/files.js";
+import { entriesIn, namesIn, unlessUnreadable } from "../../text/files.js";
 import { normalisedName } from "../versions.js";
-import { namesIn, textOf } from "./files.js";
+import { textOf } from "./files.js";
 import { type DeclaredRequirement, requirementsIn } from "./requirements.js";
 
 export interface Distribution {

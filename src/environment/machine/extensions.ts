@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, sep } from "node:path";
+import { namesIn } from "../../text/files.js";
 import type { Extension } from "../facts.js";
 import { sortedArchitectures } from "../tables/architectures.js";
 import { cudaFamily } from "../tables/drivers.js";
@@ -8,7 +9,6 @@ import { cudaOfTag, releaseOf, torchOfTag } from "../versions.js";
 import { type Distribution, declaredRanges, nativeFilesBelow, nativeFilesOf } from "./distributions.js";
 import { fromElf } from "./elf.js";
 import { allArchitectures } from "./fatbin.js";
-import { namesIn } from "./files.js";
 import type { Installation } from "./installation.js";
 import { createLocator, type Library, type Locate } from "./loader.js";
 

@@ -1,12 +1,8 @@
 import { readFileSync, realpathSync } from "node:fs";
-import { entriesIn, unlessUnreadable } from "../../text/files.js";
+import { unlessUnreadable } from "../../text/files.js";
 
 export function textOf(path: string): string | undefined {
   return unlessUnreadable(() => readFileSync(path, "utf8"));
-}
-
-export function namesIn(folder: string): string[] {
-  return entriesIn(folder).map(({ name }) => name);
 }
 
 /** Where a path leads, if it leads anywhere. */

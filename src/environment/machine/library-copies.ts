@@ -1,11 +1,11 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { unlessUnreadable } from "../../text/files.js";
+import { namesIn, unlessUnreadable } from "../../text/files.js";
 import type { LibraryCopy } from "../facts.js";
 import { compareVersions, majorOf } from "../versions.js";
 import { recordedNativeFiles } from "./distributions.js";
 import { fromElf } from "./elf.js";
-import { namesIn, targetOf, textOf } from "./files.js";
+import { targetOf, textOf } from "./files.js";
 import { type InstalledFramework, wheelVersion } from "./frameworks.js";
 import type { Installation } from "./installation.js";
 import { libraryPath, ownFolders, preloaded, wheelFolders } from "./loader.js";

@@ -1,9 +1,9 @@
 // Where the dynamic loader would find a library, by the rules of ld.so(8).
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { pathList } from "../../text/files.js";
+import { namesIn, pathList } from "../../text/files.js";
 import { fromElf, type Linking } from "./elf.js";
-import { namesIn, targetOf, textOf } from "./files.js";
+import { targetOf, textOf } from "./files.js";
 import type { Installation } from "./installation.js";
 
 const SYSTEM_FOLDERS = ["/lib64", "/usr/lib64", "/lib", "/usr/lib"];

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { pathList } from "../../text/files.js";
+import { namesIn, pathList } from "../../text/files.js";
 import { clipped } from "../../text/words.js";
 import type { Driver, Environment, Gpu } from "../facts.js";
 import { capabilityOf } from "../tables/gpus.js";
-import { namesIn, textOf } from "./files.js";
+import { textOf } from "./files.js";
 import { type Answer, ask, type Shell, which } from "./tool.js";
 
 const BASIC_FIELDS = ["index", "uuid", "name", "driver_version", "memory.total", "memory.used"];

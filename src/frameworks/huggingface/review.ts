@@ -1,10 +1,11 @@
 // A Hugging Face model folder: what its config.json promises about the tokenizer and the weights beside it.
+
 import { dirname } from "node:path";
 import type { Finding } from "../../causes/finding.js";
 import type { Config } from "../../config/config.js";
 import type { ConfigNode } from "../../config/node.js";
-import { namesIn } from "../../config/packages.js";
 import type { LanguageModelSpec } from "../../dataset/spec.js";
+import { namesIn } from "../../text/files.js";
 import { combined, foreignConfig, notChecked, problem, type Review, type ReviewOptions, settingOf } from "../review.js";
 
 // These number their positions from the padding id plus one, which leaves two rows of the table unused.

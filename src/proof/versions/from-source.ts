@@ -1,8 +1,9 @@
 // What the installed source says of a missing name, for any package at all.
+
 import type { Distribution } from "../../environment/machine/distributions.js";
-import { namesIn } from "../../environment/machine/files.js";
 import { type Definition, lastOf, parentOf, topOf } from "../../environment/releases/modules.js";
 import { nearestTo } from "../../environment/releases/nearest.js";
+import { namesIn } from "../../text/files.js";
 import type { Complaint } from "./complaint.js";
 import type { Machine } from "./machine.js";
 

@@ -2,13 +2,13 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import { type Distribution, providersOf } from "../../environment/machine/distributions.js";
-import { namesIn, targetOf, textOf } from "../../environment/machine/files.js";
+import { targetOf, textOf } from "../../environment/machine/files.js";
 import { type Installation, installationOf } from "../../environment/machine/installation.js";
 import { readInterpreter } from "../../environment/machine/python.js";
 import { type Definition, type Module, Modules, topOf } from "../../environment/releases/modules.js";
 import { emptyOutline, outlineOf } from "../../environment/releases/outline.js";
 import type { Frame } from "../../parse/stacks/frame.js";
-import { entriesIn, statOf } from "../../text/files.js";
+import { entriesIn, namesIn, statOf } from "../../text/files.js";
 
 /** The largest packages have about 3,000. */
 const MOST_FILES = 6000;

@@ -2,9 +2,9 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { namesIn, textOf } from "../../environment/machine/files.js";
+import { textOf } from "../../environment/machine/files.js";
 import type { Installation } from "../../environment/machine/installation.js";
-import { entriesIn, pathList } from "../../text/files.js";
+import { entriesIn, namesIn, pathList } from "../../text/files.js";
 import { moduleIn } from "./machine.js";
 
 const MOST_FOLDERS = 2000;

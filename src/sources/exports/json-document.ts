@@ -1,8 +1,10 @@
 // JSON in which the records are the items of a list, wherever that lies, or are printed one after another.
+
 import { JSONParser } from "@streamparser/json";
+import { isObject } from "../../dataset/json.js";
 import type { Chunks } from "../source.js";
 import type { ExportFormat } from "./format.js";
-import { isObject, type LogRecord, recordOf } from "./record.js";
+import { type LogRecord, recordOf } from "./record.js";
 
 /** A paste may have a comment, a command or Markdown's fence before the JSON. */
 const PREAMBLE = /^(?:[^\n]*\n){0,3}?(?=\s*[[{]\s*[[{"\]])/;

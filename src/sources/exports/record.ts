@@ -1,3 +1,4 @@
+import { isObject } from "../../dataset/json.js";
 import { parseJson } from "../../python/json.js";
 import { fieldAt, type Role, STREAM_FIELDS, type StreamField } from "./fields.js";
 import { type Time, timeOf } from "./time.js";
@@ -20,10 +21,6 @@ export interface LogRecord {
 
 const DEEPEST = 6;
 const LEVEL = /^(?:trace|debug|info|notice|default|warn|err|crit|fatal|std(?:out|err))/i;
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 /** The object that a text spells, if it spells one. */
 export function objectIn(text: string): Record<string, unknown> | undefined {
