@@ -2,6 +2,7 @@ import { type Exit, SIGABRT, SIGTERM } from "../parse/launcher-exits.js";
 import { fingerprint } from "../parse/record-store.js";
 import { NO_ORIGIN } from "../text/prefixes.js";
 import { clipped, ranges } from "../text/words.js";
+import { ranksCutShort } from "./cut-short.js";
 import { tracebackOf } from "./log-evidence.js";
 import {
   blamesPeers,
@@ -84,14 +85,15 @@ function guiltyRank(first: Observation, timeline: Timeline, victims: readonly Ob
   const exits = exitsOf(timeline);
   if (first.meaning.role === "cascade") {
     const own = only(exits.filter(({ line }) => line === first.record.line));
-    if (!blamesPeers(first) && !(victims.length > 0 && isStop(first)))
+    const cutShort = ranksCutShort(timeline);
+    if (!blamesPeers(first) && !(victims.length + cutShort.length > 0 && isStop(first)))
       return own?.rank ?? rankFromExits(exits, victims) ?? first.rank ?? silentRank(timeline, victims) ?? null;
     const killed = exits.filter(({ code }) => (code ?? 0) < 0);
-    return (
+    const rank =
       rankFromExits(victims.some(({ rank }) => rank === null) ? killed : exits, victims) ??
-      silentRank(timeline, victims) ??
-      null
-    );
+      silentRank(timeline, victims);
+    // Its complaint may be missing only because its traceback was cut short.
+    return rank === undefined || cutShort.includes(rank) ? null : rank;
   }
   const bearer = tracebackOf(first, timeline);
   const related = liveFailures(timeline).find(

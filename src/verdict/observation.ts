@@ -24,6 +24,8 @@ export interface Observation extends Process, Omit<RecordGroup, "records"> {
   phase: Phase | null;
   /** Whether the run went on after it. */
   wasOutlived: boolean;
+  /** Whether it is a traceback that has lost its error, and may be a victim's. */
+  wasCutShort: boolean;
 }
 
 /** All that the logs show of one run. */
@@ -53,9 +55,9 @@ export function isChatter({ meaning, record }: Observation): boolean {
   return !meaning.isKnown && record.handling === "incidental" && record.frames.length === 0;
 }
 
-/** The failures that no progress followed. */
+/** The failures that no progress followed, less those that were cut too short to tell anything. */
 export function liveFailures({ observations }: Timeline): Observation[] {
-  return observations.filter((each) => !each.wasOutlived && isFailure(each));
+  return observations.filter((each) => !each.wasOutlived && !each.wasCutShort && isFailure(each));
 }
 
 export function isCrash(observation: Observation): boolean {

@@ -4,6 +4,7 @@ import { attemptOf } from "../parse/file-origin.js";
 import type { LogSummary } from "../parse/read-log.js";
 import { CUT_OFF } from "../parse/record.js";
 import type { Rule } from "../rules/rule.js";
+import { markCutShort } from "./cut-short.js";
 import { blamesPeers, isCrash, isFailure, isOwnFailure, type Observation, type Timeline } from "./observation.js";
 import { markOutlivedAcrossProcesses, restartedAfter } from "./outliving.js";
 import { timelineOf } from "./timeline.js";
@@ -105,6 +106,7 @@ function stretchOf(
   const taken = new Set(earlier.flat());
   const last = { ...whole, observations: whole.observations.filter((each) => !taken.has(each)) };
   markOutlivedAcrossProcesses(last);
+  markCutShort(last);
   const before = earlier
     .slice(-MOST_EARLIER_RUNS)
     .map((own) => ({ ...whole, observations: own.map((each) => ({ ...each, wasOutlived: false })) }));

@@ -36,6 +36,7 @@ function observationsIn(log: RunLog, interpreter: Interpreter): Observation[] {
           lastLine,
           timesOutlived,
           wasOutlived: false,
+          wasCutShort: false,
         };
       }),
     )

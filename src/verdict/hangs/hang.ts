@@ -30,12 +30,15 @@ export interface Reading {
   witness?: Observation;
 }
 
+export function doubtOf(cause: CauseId, { where, because }: Reading): Evidence {
+  return { cause, stance: "excludes", strength: "possible", where, because };
+}
+
 /** A reading that is at least likely also speaks against the other reasons for a hang. */
-export function hangOf({ cause, strength, guilty, because, where, witness }: Reading): Hang {
+export function hangOf(reading: Reading): Hang {
+  const { cause, strength, guilty, because, where, witness } = reading;
   const rivals = strength === "possible" ? [] : RIVALS;
-  const doubts = rivals
-    .filter((rival) => rival !== cause)
-    .map((rival): Evidence => ({ cause: rival, stance: "excludes", strength: "possible", where, because }));
+  const doubts = rivals.filter((rival) => rival !== cause).map((rival) => doubtOf(rival, reading));
   return { guilty, witness, notes: [], evidence: [{ cause, stance: "supports", strength, where, because }, ...doubts] };
 }
 

@@ -9,7 +9,7 @@ import { rankList } from "../culprit.js";
 import { type Ending, ending, type Known, type Told } from "../ending.js";
 import { faultAt } from "../fault-place.js";
 import { compareDumps } from "../hangs/from-dumps.js";
-import { DESYNC, hangOf, type Reading, UNDECIDED } from "../hangs/hang.js";
+import { DESYNC, doubtOf, hangOf, PEER_LOST, type Reading, UNDECIDED } from "../hangs/hang.js";
 import { isTimeout } from "../hangs/waits.js";
 import { blamesPeers } from "../observation.js";
 
@@ -44,6 +44,8 @@ const isSameEnd = (a: Dump, b: Dump): boolean => JSON.stringify(a.groups) === JS
 
 function endingOf(reading: Reading, dumps: readonly Dump[], { first, timeline }: Known): Ending {
   const { guilty, evidence } = hangOf(reading);
+  // A victim that gave up is a lost peer to the others. The rank that they waited for was alive to write its dump.
+  if (dumps.some(({ rank }) => guilty.includes(rank))) evidence.push(doubtOf(PEER_LOST, reading));
   const isWeaker = reading.strength === "possible" || (reading.cause === DESYNC && guilty.length === 0);
   // A log of one rank names that rank for want of another, with no evidence.
   if (first?.guilty?.length && first.evidence.length > 0 && isWeaker)

@@ -2,6 +2,7 @@
 import type { Evidence } from "../../causes/evidence.js";
 import { SIGABRT } from "../../parse/launcher-exits.js";
 import { rankList } from "../culprit.js";
+import { ranksCutShort } from "../cut-short.js";
 import type { EndingSource } from "../ending.js";
 import { absentRanks, arrivedLast, lateRanks, leftEarly, unnamedWaiters } from "../hangs/absences.js";
 import {
@@ -13,10 +14,10 @@ import {
   type WorkWait,
   workText,
 } from "../hangs/differences.js";
-import { DESYNC, type Hang, hangOf, type Reading, TRANSPORT, UNDECIDED } from "../hangs/hang.js";
+import { DESYNC, type Hang, hangOf, type Reading, STRAGGLER, TRANSPORT, UNDECIDED } from "../hangs/hang.js";
 import { type Roster, rosterOf, tableOf, withGroupOf } from "../hangs/roster.js";
 import { namedAsLate, oddFingerprint } from "../hangs/stated.js";
-import { isCutOff, isTimeout, statusesIn, waitsIn } from "../hangs/waits.js";
+import { isCutOff, isTimeout, statusesIn, type Wait, waitsIn } from "../hangs/waits.js";
 import {
   blamesPeers,
   isStop,
@@ -42,6 +43,13 @@ function nobodyMissing(groups: readonly WorkWait[][], waiting: number, roster: R
   return { cause: TRANSPORT, strength, guilty: [], because, where: [quoteOf(wait.observation)] };
 }
 
+/** A rank that was stopped before it could report its wait looks late. If another waits apart, either may be at fault. */
+function lateOrAstray(late: Reading, waits: readonly Wait[]): Reading {
+  const astray = differentPlaces(waits, false);
+  if (late.cause !== STRAGGLER || !astray?.guilty.length) return late;
+  return { ...late, strength: "possible", guilty: [], because: `${late.because}, but ${astray.because}` };
+}
+
 function compareRanks(
   first: Observation,
   observations: readonly Observation[],
@@ -52,11 +60,16 @@ function compareRanks(
   const groups = byGroup(waits, statuses);
   const roster = withGroupOf(groups[0]?.[0]?.work.groupSize ?? 0, known);
   const unfinished = statuses.filter(({ enqueued, completed }) => enqueued > Math.max(completed, 0));
-  const waiting = new Set([...ranksIn([...waits, ...unfinished]), ...unnamedWaiters(observations, roster)]);
+  const waiting = new Set([
+    ...ranksIn([...waits, ...unfinished]),
+    ...unnamedWaiters(observations, roster),
+    ...ranksCutShort(timeline),
+  ]);
   const { silent, unseen } = absentRanks(waiting, roster);
   const isAbsent = silent.length + unseen.length > 0;
   // Ranks set up a communicator together, so all had arrived at a first collective that times out.
   const isFirstCollective = groups.length > 0 && groups.flat().every(({ work }) => work.sequence === 1);
+  const late = isFirstCollective ? null : lateRanks(first, waiting, roster, timeline);
   const differs = (isRankAbsent: boolean): Reading | undefined =>
     groups.flatMap((group) => differentWork(group, isRankAbsent) ?? [])[0];
   return (
@@ -64,7 +77,7 @@ function compareRanks(
     namedAsLate(observations) ??
     behindInCounters(statuses, new Set(ranksIn(waits))) ??
     (groups.length === 0 ? differentPlaces(waits, isAbsent) : null) ??
-    (isFirstCollective ? null : lateRanks(first, waiting, roster, timeline)) ??
+    (late && groups.length === 0 ? lateOrAstray(late, waits) : late) ??
     differs(false) ??
     (isAbsent ? null : (nobodyMissing(groups, waiting.size, roster) ?? arrivedLast(waits)))
   );
