@@ -1,76 +1,19 @@
 // What each trainer calls the settings that advice turns.
 import { type FrameworkName, TOOLS, type Tool } from "../causes/advice-line.js";
+import { PROFILES } from "../frameworks/profiles.js";
+import { PLAIN, type Settings, TRAINER } from "../frameworks/setting-names.js";
 import type { Platform } from "./platform.js";
-
-/** A name in plain words, or for the later ones a whole clause. */
-const PLAIN = {
-  batchSize: "the batch size",
-  evalBatchSize: "the evaluation batch size",
-  accumulation: "gradient accumulation",
-  inputSize: "the input size",
-  maxLength: "`max_length`",
-  workers: "`num_workers`",
-  learningRate: "the learning rate",
-  classes: "the number of classes",
-  noWorkers: "set `num_workers=0`",
-  recompute: "turn on gradient checkpointing",
-  useBf16: "use bf16",
-  useFp32: "use float32",
-  clip: "clip the gradient norm",
-  longerTimeout: "pass `timeout=timedelta(hours=2)` to `init_process_group`",
-  findUnused: "pass `find_unused_parameters=True` to DistributedDataParallel",
-  otherPort: "pass `--master_port=29501` to the launcher, or set `MASTER_PORT`",
-  keepFewer: "keep fewer checkpoints",
-  weightsOnly: "load the weights alone instead of resuming",
-};
-type Settings = typeof PLAIN;
 
 export const SETTING_NAMES = Object.keys(PLAIN);
 
-const TRAINER: Partial<Settings> = {
-  batchSize: "`per_device_train_batch_size`",
-  evalBatchSize: "`per_device_eval_batch_size`",
-  accumulation: "`gradient_accumulation_steps`",
-  inputSize: "`max_length`",
-  workers: "`dataloader_num_workers`",
-  learningRate: "`learning_rate`",
-  classes: "`num_labels`",
-  noWorkers: "set `dataloader_num_workers=0`",
-  recompute: "set `gradient_checkpointing=True`",
-  useBf16: "set `bf16=True`",
-  useFp32: "set `fp16=False`",
-  clip: "set `max_grad_norm=1.0`",
-  longerTimeout: "set `ddp_timeout=7200`",
-  findUnused: "set `ddp_find_unused_parameters=True`",
-  keepFewer: "set `save_total_limit=2`",
-  weightsOnly: "give the checkpoint as the model's path and drop `resume_from_checkpoint`",
-};
-
+/** Those without a profile. */
 const BY_TOOL: Partial<Record<Tool | FrameworkName, Partial<Settings>>> = {
-  llamafactory: {
-    ...TRAINER,
-    inputSize: "`cutoff_len`",
-    maxLength: "`cutoff_len`",
-    recompute: "set `enable_liger_kernel: true`",
-    useBf16: "set `bf16: true`",
-    longerTimeout: "set `ddp_timeout: 7200`",
-    otherPort: "set `MASTER_PORT=29501`",
-  },
   swift: {
     ...TRAINER,
     inputSize: "`--max_length`",
     maxLength: "`--max_length`",
     useBf16: "pass `--torch_dtype bfloat16`",
     otherPort: "set `MASTER_PORT=29501`",
-  },
-  axolotl: {
-    ...TRAINER,
-    batchSize: "`micro_batch_size`",
-    evalBatchSize: "`eval_batch_size`",
-    inputSize: "`sequence_len`",
-    maxLength: "`sequence_len`",
-    recompute: "set `gradient_checkpointing: true`",
-    useBf16: "set `bf16: true`",
   },
   verl: {
     batchSize: "`ppo_micro_batch_size_per_gpu`",
@@ -82,7 +25,6 @@ const BY_TOOL: Partial<Record<Tool | FrameworkName, Partial<Settings>>> = {
     recompute: "set `model.enable_gradient_checkpointing=True`",
   },
   unsloth: { ...TRAINER, inputSize: "`max_seq_length`", recompute: 'set `use_gradient_checkpointing="unsloth"`' },
-  trl: TRAINER,
   kohya: {
     batchSize: "`--train_batch_size`",
     accumulation: "`--gradient_accumulation_steps`",
@@ -99,17 +41,6 @@ const BY_TOOL: Partial<Record<Tool | FrameworkName, Partial<Settings>>> = {
     noWorkers: "set `nnUNet_n_proc_DA=0`",
     classes: "`labels` in dataset.json",
   },
-  ultralytics: {
-    batchSize: "the batch size (`batch=`)",
-    evalBatchSize: "`batch=`",
-    inputSize: "`imgsz=`",
-    workers: "`workers=`",
-    learningRate: "the learning rate (`lr0=`)",
-    classes: "`names` in the data YAML",
-    noWorkers: "pass `workers=0`",
-    useFp32: "pass `amp=False`",
-    weightsOnly: "give the file as `model=` and drop `resume`",
-  },
   yolov5: {
     batchSize: "`--batch-size`",
     inputSize: "`--img`",
@@ -118,19 +49,6 @@ const BY_TOOL: Partial<Record<Tool | FrameworkName, Partial<Settings>>> = {
     classes: "`nc` in the data YAML",
     noWorkers: "pass `--workers 0`",
     weightsOnly: "give the file as `--weights` and drop `--resume`",
-  },
-  openmmlab: {
-    batchSize: "`train_dataloader.batch_size` (formerly `samples_per_gpu`)",
-    evalBatchSize: "`val_dataloader.batch_size`",
-    inputSize: "the crop size",
-    learningRate: "the optimizer's `lr`",
-    classes: "`num_classes` in every head",
-    recompute: "set `with_cp=True` in the backbone",
-    clip: "set `clip_grad=dict(max_norm=35)`",
-    findUnused: "put `find_unused_parameters = True` in the config",
-    otherPort: "set `PORT=29501` before dist_train.sh",
-    keepFewer: "set `max_keep_ckpts=2`",
-    weightsOnly: "give the file as `load_from` and turn `resume` off",
   },
   detectron2: {
     batchSize: "the batch size (`SOLVER.IMS_PER_BATCH`)",
@@ -142,7 +60,6 @@ const BY_TOOL: Partial<Record<Tool | FrameworkName, Partial<Settings>>> = {
     clip: "set `SOLVER.CLIP_GRADIENTS.ENABLED True`",
     otherPort: "pass `--dist-url auto`",
   },
-  paddleseg: { batchSize: "`batch_size`", inputSize: "`crop_size`", classes: "`num_classes`" },
   megatron: {
     batchSize: "`--micro-batch-size`",
     inputSize: "`--seq-length`",
@@ -189,5 +106,5 @@ const BY_TOOL: Partial<Record<Tool | FrameworkName, Partial<Settings>>> = {
 
 export function settingsFor({ framework, tools }: Platform): Settings {
   const layers = [...TOOLS.filter((tool) => tools.includes(tool)), ...(framework ? [framework] : [])];
-  return Object.assign({}, PLAIN, ...layers.toReversed().map((layer) => BY_TOOL[layer]));
+  return Object.assign({}, PLAIN, ...layers.toReversed().map((layer) => PROFILES[layer]?.settings ?? BY_TOOL[layer]));
 }

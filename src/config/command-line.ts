@@ -58,15 +58,6 @@ export function withFlag(command: Command, flag: string): string[] {
   return command.includes(flag) ? [...command] : [...command, flag];
 }
 
-/** A second --cfg-options would replace the first, so new options join those that are there. */
-export function withCfgOptions(command: Command, options: readonly string[]): string[] {
-  const words = command.flatMap((word) => /^(--(?:cfg-)?options)=(.*)$/s.exec(word)?.slice(1) ?? word);
-  const start = words.findLastIndex((word) => /^--(?:cfg-)?options$/.test(word));
-  if (start < 0) return [...words, "--cfg-options", ...options];
-  const next = words.findIndex((word, index) => index > start && word.startsWith("-"));
-  return words.toSpliced(next < 0 ? words.length : next, 0, ...options);
-}
-
 /** The words that follow --cfg-options, or PaddleSeg's --opts. */
 export function cfgOptionsOf(command: Command): string[] {
   const start = command.findLastIndex((word) => /^--(?:cfg-options|options|opts)$/.test(word));

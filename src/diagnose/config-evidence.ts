@@ -1,13 +1,12 @@
 import type { Fault } from "../proof/fault.js";
 import type { Proof } from "../proof/proof.js";
-import { runsIn } from "../proof/stack-fit.js";
+import { runsIn, showsConfig } from "../proof/stack-fit.js";
 import { shellWord } from "../text/words.js";
 import { rankCauses } from "../verdict/ranking.js";
 import type { Candidate } from "../verdict/results.js";
 import type { Verdict } from "../verdict/verdict.js";
 import { type Analysis, conclude, type DiagnoseOptions, evidenceOf } from "./analyse.js";
 
-const CONFIGURED_FRAMEWORK = /\b(?:mm(?:cv|engine|seg|det|det3d)|det3d|paddleseg|ultralytics)[\\/]/;
 const READS_ROWS = /\bdatasets[\\/](?:arrow_dataset\.py|packaged_modules[\\/](?:json|csv|parquet|arrow)\b)/;
 
 /** A reader's own complaint is often the cause of the exception that is judged, or wrapped by it. */
@@ -47,7 +46,7 @@ export async function configEvidence(analysis: Analysis, options: DiagnoseOption
   };
   const data = [options.data ?? []].flat();
   const hasData = data.length > 0 || options.model !== undefined;
-  const hasConfig = fault?.frames.some(({ path }) => CONFIGURED_FRAMEWORK.test(path)) === true;
+  const hasConfig = showsConfig(fault?.frames ?? []);
   const proofs: Proof[] = [];
   const wanted = fault && !hasConfig ? dataOptionsFor(causes, fault) : undefined;
   let settle = wanted ? `firstfault diagnose ${logs.map(shellWord).join(" ")} ${wanted}` : null;

@@ -5,6 +5,7 @@ import type { Command } from "../config/command-line.js";
 import type { Config } from "../config/config.js";
 import type { Dict } from "../python/values.js";
 import type { Review, ReviewOptions } from "./review.js";
+import type { Settings } from "./setting-names.js";
 import type { Trainer } from "./trainer.js";
 
 export interface Framework {
@@ -13,6 +14,20 @@ export interface Framework {
   configs?: ConfigSupport;
   checkpoints?: CheckpointLayout;
   trainers?: readonly Trainer[];
+}
+
+/** How a framework shows in a log, and what advice calls its settings. */
+export interface Profile {
+  name: string;
+  /** The paths of its frames. A cloned project has the same folders as an installed one. */
+  code: RegExp;
+  /** Those of them that show a run to have had a config. */
+  needsConfig?: RegExp;
+  /** The id of the framework that it drives. A run has only one such driver, and a stack need not show it. */
+  buildsOn?: string;
+  /** How it prints its config. `lines` makes a test of whether each line in turn goes on with that. */
+  dump?: { keyword: string; heading: RegExp; lines(): (text: string) => boolean };
+  settings?: Partial<Settings>;
 }
 
 export interface ConfigSupport {

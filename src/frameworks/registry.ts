@@ -1,4 +1,4 @@
-// The only file that lists the frameworks. Where two recognise the same thing, the earlier wins.
+// Only this file and profiles.ts list the frameworks. Where two recognise the same thing, the earlier wins.
 import type { Config } from "../config/config.js";
 import { InputError } from "../errors.js";
 import { accelerate } from "./accelerate/index.js";

@@ -1,42 +1,28 @@
 // Whether the config or the model that the user named is the one that ran, as far as the stack shows.
+import { PROFILES } from "../frameworks/profiles.js";
 import type { Frame } from "../parse/stacks/frame.js";
 import { listed } from "../text/words.js";
 
-/** By the formats of their configs. A cloned project has the same folders as an installed one. */
-const FRAMEWORKS: Record<string, { name: string; path: RegExp }> = {
-  openmmlab: { name: "OpenMMLab", path: /(?:^|\/)(?:mm(?:cv|engine|seg|det|det3d)|det3d)\// },
-  paddleseg: { name: "Paddle", path: /(?:^|\/)paddle(?:seg)?\// },
-  ultralytics: { name: "Ultralytics", path: /(?:^|\/)ultralytics\// },
-  huggingface: { name: "Transformers", path: /(?:^|\/)(?:transformers(?:_modules)?|trl|peft|unsloth\w*)\// },
-};
-/** These build on Transformers, and a stack need not show them. But a run has only one of them. */
-const TRAINERS: Record<string, { name: string; path: RegExp }> = {
-  trl: { name: "TRL", path: /(?:^|\/)trl\/(?:scripts\/(?!utils)|cli\b)/ },
-  llamafactory: { name: "LLaMA-Factory", path: /(?:^|\/)llamafactory\// },
-  axolotl: { name: "axolotl", path: /(?:^|\/)axolotl\// },
-};
 const ARCHITECTURE = /\/transformers\/models\/(?:deprecated\/)?(?!auto\/)(\w+)\/modeling_/;
 
 const pathsOf = (frames: readonly Frame[]): string[] => frames.map(({ path }) => path.replaceAll("\\", "/"));
 
-export function runsIn(format: string, frames: readonly Frame[]): boolean {
-  return pathsOf(frames).some((path) => FRAMEWORKS[format]?.path.test(path));
+export function runsIn(format: string, frames: readonly Frame[], sign: "code" | "needsConfig" = "code"): boolean {
+  return pathsOf(frames).some((path) => PROFILES[format]?.[sign]?.test(path));
 }
+
+export const showsConfig = (frames: readonly Frame[]): boolean =>
+  Object.keys(PROFILES).some((id) => runsIn(id, frames, "needsConfig"));
 
 /** Why a config of this format is not the run's, as a clause. Null where the stack does not say so. */
 export function otherFramework(format: string, frames: readonly Frame[]): string | null {
-  const trainer = TRAINERS[format];
-  if (trainer) {
-    const shown = Object.values(TRAINERS).filter((one) => pathsOf(frames).some((path) => one.path.test(path)));
-    if (shown.includes(trainer)) return null;
-    return shown[0]
-      ? `it is for ${trainer.name}, but the stack runs through ${shown[0].name}`
-      : otherFramework("huggingface", frames);
-  }
-  const own = FRAMEWORKS[format];
-  const shown = Object.entries(FRAMEWORKS).flatMap(([id, { name }]) => (runsIn(id, frames) ? name : []));
-  if (!own || shown.length === 0 || shown.includes(own.name)) return null;
-  return `it is for ${own.name}, but the stack runs through ${listed(shown)}`;
+  const own = PROFILES[format];
+  if (!own || runsIn(format, frames)) return null;
+  const rivals = Object.entries(PROFILES).flatMap(([id, { name, buildsOn }]) =>
+    buildsOn === own.buildsOn && runsIn(id, frames) ? name : [],
+  );
+  if (rivals.length > 0) return `it is for ${own.name}, but the stack runs through ${listed(rivals)}`;
+  return own.buildsOn ? otherFramework(own.buildsOn, frames) : null;
 }
 
 /** A folder is named after its model's type, or after the start of it, as gemma3 is for gemma3_text. */

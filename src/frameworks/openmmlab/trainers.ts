@@ -1,7 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, extname, join, resolve } from "node:path";
-import { type Command, settingOf, withCfgOptions, withFlag, withSetting } from "../../config/command-line.js";
+import { type Command, settingOf, withFlag, withSetting } from "../../config/command-line.js";
 import { attempted } from "../../errors.js";
 import type { JobFacts, Trainer } from "../trainer.js";
 
@@ -27,6 +27,15 @@ function plainPath(path: string): string {
   symlinkSync(resolve(path), link);
   process.once("exit", () => rmSync(dirname(link), { recursive: true, force: true }));
   return link;
+}
+
+/** A second --cfg-options would replace the first, so new options join those that are there. */
+function withCfgOptions(command: Command, options: readonly string[]): string[] {
+  const words = command.flatMap((word) => /^(--(?:cfg-)?options)=(.*)$/s.exec(word)?.slice(1) ?? word);
+  const start = words.findLastIndex((word) => /^--(?:cfg-)?options$/.test(word));
+  if (start < 0) return [...words, "--cfg-options", ...options];
+  const next = words.findIndex((word, index) => index > start && word.startsWith("-"));
+  return words.toSpliced(next < 0 ? words.length : next, 0, ...options);
 }
 
 function resumeMmengine({ command, output }: JobFacts, checkpoint: string): string[] {
