@@ -14,6 +14,7 @@ export const ERROR_LINE_KEYWORDS = [
     ": F ",
     ": E ",
     "OP_REQUIRES failed",
+    "op_kernel.cc:",
     "ERROR",
     "CRITICAL",
     "FATAL",
@@ -28,12 +29,13 @@ export const ERROR_LINE_KEYWORDS = [
 
 // glog aborts the process after a line of this level.
 const ABORTS = /(?:^|\d: |\s)F(?:\d{4} [\d:.]{8,30} +\d+)? \S{1,200}:\d+\] /;
-// TensorFlow logs this as it raises, except at the end of a dataset.
-const FAILED_OPERATOR = /OP_REQUIRES failed(?!.{0,100}(?:OUT_OF_RANGE|Out of range))/;
+// TensorFlow logs this as it raises, but also at the end of a dataset and as it shuts down.
+export const FAILED_OPERATOR =
+  /(?:OP_REQUIRES failed|Error reported to Coordinator|op_kernel\.cc:\d{1,5}\] (?=[A-Z][A-Za-z_ ]{3,24}: ))(?!.{0,100}(?:OUT_OF_RANGE|Out ?[Oo]f ?[Rr]ange|Cancelled|CANCELLED|interpreter state|closed Session|callback pyfunc))/;
 const REPORTS_ERROR =
   /\b(?:ERROR|CRITICAL|FATAL)\b|\d: E |^\W{0,3}(?:Error|error:|fatal:|Exception|CUDA [Ee]rror)|due to (?:an )?exception: |\[(?:Errno|WinError) -?\d+\]/;
 const GOES_ON =
-  /warn|skip|ignor|retry|continu|fall(?:ing)? ?back|disabl|wandb|proceed|autotun|select_algorithm|(?:not|to) import|without it/i;
+  /warn|skip|ignor|retry|(?<!(?:not|n't|failed to|unable to) )continu|fall(?:ing)? ?back|disabl|wandb|proceed|autotun|select_algorithm|(?:not|to) import|without it/i;
 const LOW_LEVEL = /\b(?:INFO|DEBUG)\b/i;
 
 const FAILS =
@@ -43,7 +45,7 @@ const COUNTS_FAILURES =
   /\b(?:0|no|without|zero) (?:\w{1,20} )?(?:fail|error|exception)|(?:fail\w{0,5}|errors?|exceptions?)(?: rate)?['"]?\)? ?[:=(] ?[-\d[{'"NFT]\S{0,20}(?:$|[,;)%]| [|\w]{1,30}[:=])|error (?:rate|bar|correction)|(?:mean|squared|absolute|relative|test|val\w{0,8}|train\w{0,3}|top-?\d) error/i;
 
 const COMPLAINS =
-  /\b(?:not?|must|invalid|unrecognized|unknown|unsupported|missing|expected|is (?:None|zero|empty))\b|n't\b/i;
+  /\b(?:not?|must|but got|exceeds|invalid|unrecognized|unknown|unsupported|missing|expected|is (?:None|zero|empty))\b|n't\b/i;
 const MAKES_DO = /[,.;] (?!exit|abort|stopp|quitt|giv)\w+ing\b|from scratch|by default/i;
 
 /** The word as a part of a flag or of a name, or as the value of a setting. */
@@ -55,21 +57,28 @@ const PRINTED_DATA = /\\n\\n/;
 const PYTHONS_WORDINGS: [RegExp, string][] = [
   [/' (?:object )?has no attribute '/, "AttributeError"],
   [/\bcannot import name '/, "ImportError"],
-  [/\bname '\w+' is not defined/, "NameError"],
+  [/\bname ['‘]\w+['’] is not defined/, "NameError"],
   [/\b(?:list|tuple|string) index out of range/, "IndexError"],
   [
-    /' object is not \w+able|unsupported operand type|\(\) (?:got an unexpected keyword|missing \d+ required|takes \d+ positional)/,
+    /' object is not \w+able|unsupported operand type|\(\) (?:got an unexpected keyword|missing \d+ required|takes (?:\w{1,8} ){0,3}\d+ (?:positional )?argument)/,
     "TypeError",
   ],
 ];
 
+/** `repr(error)`, a title without its colon, and what PyTorch says of an error in a worker or a replica. */
+const NAMED_TYPE =
+  /(?:^|\n)(?:(\w{1,40}Error)\(["']|Caught (\w{1,40}) in (?:replica|DataLoader)|((?:Value|Runtime|InvalidArgument)Error) [A-Z][a-z]{1,20} [a-z])/;
+
 /** `print(error)` leaves out the type, but the interpreter's own wordings give it away. */
 export function typeBehind(message: string): string | undefined {
-  return PYTHONS_WORDINGS.find(([wording]) => wording.test(message))?.[1];
+  return (
+    NAMED_TYPE.exec(message)?.slice(1).find(Boolean) ?? PYTHONS_WORDINGS.find(([wording]) => wording.test(message))?.[1]
+  );
 }
 
 export function saysFailed(text: string): boolean {
   if (PRINTED_DATA.test(text) || !mayBeError(text)) return false;
+  if (NAMED_TYPE.test(text)) return true;
   return (
     FAILS.test(text.replace(MENTIONS_ERROR, "")) && (!COUNTS_FAILURES.test(text) || typeBehind(text) !== undefined)
   );

@@ -40,15 +40,15 @@ function splitStack(text: string): string[] {
   const source = /Traceback \(most recent call last\):\\n/.test(text) ? text.replaceAll("\\n", " ") : text;
   const pieces: string[] = [];
   let start = 0;
-  let previous: "none" | "frame" | "other" = "none";
+  let previous: "none" | "stack" | "other" = "none";
   for (const { index, groups } of matchesIn(source, LINE_START)) {
     // Only the exception that ends a stack starts a line: others are part of a message.
-    if (groups?.exception && previous !== "frame") continue;
+    if (groups?.exception && previous !== "stack") continue;
     if (previous !== "none" || (groups?.header && isLineOfItsOwn(source, index))) {
       pieces.push(source.slice(start, index));
       start = index;
     }
-    previous = groups?.frame ? "frame" : "other";
+    previous = groups?.frame || groups?.header ? "stack" : "other";
   }
   return [...pieces, source.slice(start)];
 }

@@ -1,6 +1,6 @@
 // Which of the failures that no progress followed could be the first fault at all.
 import { STRENGTH } from "../causes/evidence.js";
-import { complains, loggedError, saysFailed } from "../parse/error-lines.js";
+import { complains, FAILED_OPERATOR, loggedError, saysFailed } from "../parse/error-lines.js";
 import { CUT_OFF, LINES_OF_A_QUOTE, LOGGED } from "../parse/record.js";
 import { isUserFrame } from "../parse/stacks/frame.js";
 import {
@@ -27,8 +27,10 @@ function lacksMessage({ meaning: { raised, isKnown } }: Observation): boolean {
 }
 
 /** Whether the log ends by saying that something failed. Words that point to a cause may stand a little higher. */
-function endsTheLog({ record, meaning, log }: Observation): boolean {
-  const linesBelow = log.run.lastTextLine - record.line - (record.message.split("\n").length - 1);
+function endsTheLog({ record, meaning, log, lastLine }: Observation): boolean {
+  // A program that logs an error again has got past it. TensorFlow's threads each report the same failure.
+  const line = FAILED_OPERATOR.test(record.message) ? lastLine : record.line;
+  const linesBelow = log.run.lastTextLine - line - (record.message.split("\n").length - 1);
   const showsStack = record.type === CUT_OFF || (record.type === LOGGED && record.nativeFrames.length > 0);
   if (linesBelow <= 0) return showsStack || loggedError(record.message) !== null || saysFailed(record.message);
   return linesBelow < LAST_LINES && meaning.suggestions.length > 0 && loggedError(record.message) !== null;

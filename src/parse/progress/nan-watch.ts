@@ -1,3 +1,4 @@
+import { SUMMED_LOSS } from "../../series/names.js";
 import type { Origin } from "../../text/prefixes.js";
 import type { Line, Moment } from "../record.js";
 import { type Losses, readLosses, type Term } from "./losses.js";
@@ -95,7 +96,8 @@ export class NanWatch {
     if (watch.streak && place === watch.lastPlace) return;
     watch.streak ??= startStreak(line, (losses.terms.find(isLost) ?? lost).name, [...watch.recent], watch.lowest);
     watch.streak.length++;
-    watch.streak.isFirstLoss ||= loss !== null && loss === losses.total && watch.longestRecovered === 0;
+    const isWholeLoss = loss !== null && (loss === losses.total || SUMMED_LOSS.test(loss.name));
+    watch.streak.isFirstLoss ||= isWholeLoss && watch.longestRecovered === 0;
     watch.decidedBy = lost.name;
     watch.lastPlace = place;
     // With the loss scale at its floor, no overflow is left to blame on the scale.

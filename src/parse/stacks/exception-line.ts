@@ -23,11 +23,16 @@ const GLUED_BUILTIN = /^[a-z_\d]+(?=(?:Runtime|Value|Type|Key|Index|Attribute|As
 /** Python puts straight quotes round the names in these. A forum or a chat curls them. */
 const QUOTES_NAMES = /^(?:Attribute|Name|UnboundLocal|Key|Type|Import|ModuleNotFound)Error$/;
 
+/** Markdown takes the underscores of `__init__` for bold type. */
+const BOLD_INIT = /^([A-Z]\w{0,80})\.init\(/;
+
 function parsed(lead: string, name: string, text: string): ExceptionLine {
   const doubled = /(?:Error|Interrupt)[A-Z]/.test(name) && /^\s*(?::|$)/.test(text);
   const type = (doubled ? name.replace(DOUBLED_TYPE, "$1") : name).replace(GLUED_BUILTIN, "");
   const pasted = text.replace(/^[: ]+/, "").trimEnd();
-  const rest = QUOTES_NAMES.test(type) ? pasted.replace(/‘([\w.]{1,200})’/g, "'$1'") : pasted;
+  const rest = QUOTES_NAMES.test(type)
+    ? pasted.replace(/‘([\w.]{1,200})’/g, "'$1'").replace(BOLD_INIT, "$1.__init__(")
+    : pasted;
   return { lead, type, message: rest ? `${type}: ${rest}` : type };
 }
 

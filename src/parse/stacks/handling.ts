@@ -1,3 +1,4 @@
+import { FAILED_OPERATOR } from "../error-lines.js";
 import type { Handling } from "../record.js";
 import type { Frame } from "./frame.js";
 
@@ -18,6 +19,10 @@ const ENDS_THE_PROGRAM = /^Error executing job with overrides/;
 const PROCESS_ENTRY = /^_?(?:run_module_as_main|run_code|bootstrap|wrap)$/;
 const SIDE_ENTRY = /^_*(?:bootstrap_inner|del|feed|serve)_*$/;
 const FINALIZER = /multiprocessing[\\/](?:util|resource_tracker)\.py$/;
+/** A statement that raises. In a paste it may be all that is left of the frames, above the exception or on its line. */
+export const RAISES =
+  /^\s{0,16}(?:raise [\w.]{1,120}(?:\(.{0,300}\)|\(.{0,300}[^\s"':(])?(?: from \w{1,20})?|assert[ (].{0,300}[^\s"':(,]|assert .{1,300}["']\)?)\s{0,8}$/;
+const PYTEST_MARK = /^E {3,40}$/;
 const PROGRESS_BAR = /(?:it\/s|s\/it|\d\d:\d\d|\?)[^\]]{0,200}\]\s*$|ETA: *\d+s$/;
 
 export const isQuiet = (text: string): boolean => QUIET_LEVEL.test(text) && !LOUD_LEVEL.test(text);
@@ -44,6 +49,9 @@ export function loneExceptionHandling(lead: string): Handling | null {
     return /^\s*\d+\s/.test(lead) && !/%/.test(lead) ? null : "stated";
   // VS Code's debugger.
   if (lead.endsWith("Exception has occurred: ")) return "stated";
+  const isInQuotes = (lead.match(/["']/g)?.length ?? 0) % 2 === 1;
+  if ((lead.endsWith(" ") && RAISES.test(lead) && !isInQuotes) || PYTEST_MARK.test(lead)) return "stated";
+  if (FAILED_OPERATOR.test(lead)) return "incidental";
   if (/\b(?:except|raises?|class|import)\b/.test(lead)) return null;
   if (GOES_ON.test(lead) || QUOTES_A_SAMPLE.test(lead)) return "warning";
   if (LOUD_LEVEL.test(lead)) return "stated";

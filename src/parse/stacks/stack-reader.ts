@@ -1,9 +1,9 @@
-import type { Line, LogRecord } from "../record.js";
+import { LINES_OF_A_QUOTE, type Line, type LogRecord } from "../record.js";
 import { ERROR_NAME, findException } from "./exception-line.js";
 import type { PrintedFrame } from "./frame.js";
 import { c10Frame, ipythonFrame, markedSource, pythonFrame } from "./frame-lines.js";
 import { readFrames, takeFrame } from "./frame-section.js";
-import { loneExceptionHandling } from "./handling.js";
+import { loneExceptionHandling, RAISES } from "./handling.js";
 import { QUOTED_RANK, readMessage, WHAT, WRAPPER } from "./message-section.js";
 import { type Dialect, StackDraft } from "./stack-draft.js";
 
@@ -26,6 +26,8 @@ export interface StackListener {
 const HEADER = /(?:C\+\+ |Original |Exception Group )?Traceback \(most recent call last\)/;
 const CHAIN_MARK = /During handling of the above exception|The above exception was the direct cause/;
 const GROUP_GUTTER = /^\s*(?:[|+](?: |$)|\+-[-+ \d]*$)/;
+/** What a copy from the second pane of tmux or of an editor begins with. */
+const PANE_BORDER = /^│(?= {0,4}[A-Za-z])/;
 const TERMINATE = /terminate called after throwing an instance of '([^']{1,120})'/;
 const FATAL_DUMP = /(?:Fatal Python error|Windows fatal exception): .*/;
 /** The exception under this title may have a bare "Error" for its type. */
@@ -70,7 +72,8 @@ export class StackReader {
     this.lastLine = line.number;
     const bare = this.draft?.withoutLead(line.text) ?? line.text;
     if (bare.includes("Exception Group Traceback")) this.inGroup = true;
-    const text = this.inGroup ? bare.replace(GROUP_GUTTER, "") : bare;
+    const gutter = this.inGroup ? GROUP_GUTTER : this.draft?.dialect === "python" ? PANE_BORDER : null;
+    const text = gutter ? bare.replace(gutter, "") : bare;
     const header = HEADER.exec(text);
     if (header) return this.readHeader(header, line, before);
     const { draft } = this;
@@ -83,7 +86,7 @@ export class StackReader {
       if (readSection(draft, text, line, this.standsAlone)) return true;
       if (draft.message === null && ++draft.strays <= MOST_STRAYS) return false;
     }
-    return this.readOpening(text, line);
+    return this.readOpening(text, line, before);
   }
 
   /** `isCut` says that the text may have been cut here. */
@@ -122,12 +125,13 @@ export class StackReader {
     const above = before();
     const spawned = QUOTED_RANK.exec(above + lead)?.[1];
     const start = spawned ? { ...line, origin: { ...line.origin, localRank: Number(spawned) } } : line;
-    const opened = this.open(new StackDraft(dialect, start, dialect === "python" ? lead : "", above));
+    const isPrefix = dialect === "python" && wrapper?.lead !== "";
+    const opened = this.open(new StackDraft(dialect, start, isPrefix ? lead : "", above));
     if (dialect === "ipython") opened.announcedType = /\b(\w+)\s*$/.exec(lead)?.[1] ?? null;
     return true;
   }
 
-  private readOpening(text: string, line: Line): boolean {
+  private readOpening(text: string, line: Line, before: () => string): boolean {
     const previous = this.draft;
     const thrown = TERMINATE.exec(text)?.[1] ?? (WHAT.test(text) ? "std::exception" : null);
     const fatal = FATAL_DUMP.exec(text)?.[0];
@@ -144,12 +148,12 @@ export class StackReader {
     } else if (PADDLE_SUMMARY.test(text)) {
       this.open(new StackDraft("headless", line)).handling = "stated";
     } else {
-      return this.readLoneException(text, line, previous);
+      return this.readLoneException(text, line, previous, before);
     }
     return true;
   }
 
-  private readLoneException(text: string, line: Line, previous: StackDraft | null): boolean {
+  private readLoneException(text: string, line: Line, previous: StackDraft | null, before: () => string): boolean {
     const exception = findException(text);
     const endsInterleaved = this.interleaved > 0 && previous !== null && !/\braise\b/.test(exception?.lead ?? "");
     const handling = exception && (endsInterleaved ? "fatal" : loneExceptionHandling(exception.lead));
@@ -163,6 +167,9 @@ export class StackReader {
     if (endsInterleaved) {
       draft.frames = [...previous.frames];
       this.interleaved--;
+    } else if (handling === "stated" && line.number <= LINES_OF_A_QUOTE) {
+      const source = [exception.lead, before()].find((each) => RAISES.test(each))?.trim();
+      if (source) draft.addFrame({ path: "?", line: null, function: "?", source });
     }
     draft.raise(exception, line);
     // What surrounds a mention may say more than the exception does.
