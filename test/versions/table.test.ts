@@ -45,7 +45,12 @@ describe("the new name comes first, and the release second", () => {
     [
       crash("AttributeError: module 'numpy' has no attribute 'float'.", own("np.float(1)")),
       "`float` for `np.float`",
-      /numpy<1\.24/,
+      /downgrade numpy: .*numpy<1\.24/,
+    ],
+    [
+      crash(refused("Accelerator.__init__", "logging_dir"), own("Accelerator(")),
+      "`project_dir`",
+      /pin accelerate.*<0\.20'/,
     ],
     [importing("collections", "Mapping"), "collections.abc.Mapping", /Python 3\.9 or older/],
     [

@@ -9,6 +9,8 @@ import { allows, type Clash, callerRange, firstWith, labelOf } from "./pins.js";
 /** Their wheels are built against each other. */
 const TORCH_FAMILY = /^torch(?:vision|audio|text)?$/;
 
+const DIRECTIONS: Record<Clash["side"], string> = { "too-old": "upgrade", "too-new": "downgrade", either: "pin" };
+
 export const titleOf = (name: string): string => (name === PYTHON ? "Python" : name);
 export const at = ({ caller }: Complaint, edit: string): string => (caller ? `in ${placeOf(caller)}, ${edit}` : edit);
 
@@ -48,7 +50,8 @@ export function pinLine(name: string, clash: Clash, complaint: Complaint, contex
   const companions = TORCH_FAMILY.test(name)
     ? `, with the ${name === "torch" ? "torchvision" : "torch"} that belongs to it`
     : "";
-  return `${python ? `under Python ${python} or older, ` : ""}run ${pipCommand(context, "install", name + range)}${companions}`;
+  const step = `${DIRECTIONS[side]} ${name}: run ${pipCommand(context, "install", name + range)}${companions}`;
+  return python ? `under Python ${python} or older, ${step}` : step;
 }
 
 function callerLine(

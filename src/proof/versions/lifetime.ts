@@ -181,7 +181,9 @@ function ofCallable(table: Table, start: Block, name: string, target: Target): L
   const life = lifetime(table, owner, `${callable}(${name})`, `\`${callable}(${name}=...)\``, found.rows, edit);
   const [type = "", method = ""] = start.key.split(".");
   const isCommon = type ? isCommonType(table, type) : !method.includes("_");
-  return [{ ...life, isGuess: isCommon && name.length < TELLING }];
+  // A project's own class of that name would hardly lack the very keyword that this one renamed.
+  const isTelling = name.length >= TELLING || (now !== undefined && type !== "" && name.includes("_"));
+  return [{ ...life, isGuess: isCommon && !isTelling }];
 }
 
 /** The library calls a method of its own class with an argument that it has added, and a subclass lacks it. */
