@@ -37,6 +37,19 @@ rules:
     matches:
       - "F0102 10:00:00.000000 12 accuracy_layer.cpp:72] Check failed: label_value < num_labels (21 vs. 21)"
 
+  - id: caffe/record-of-other-kind
+    keyword: "Check failed: datum_"
+    pattern: datum_(?:channels|height|width) > 0
+    when: { warning: false }
+    role: fault
+    suggests: { data.corrupt-file: likely, data.empty: possible }
+    because: the database's records hold no image for this data layer
+    fix:
+      - build the LMDB again with the converter that belongs to the data layer (`convert_annoset` for AnnotatedData), from images that open
+    source: "caffe: src/caffe/data_transformer.cpp"
+    matches:
+      - "F0102 10:00:00.000000 12 data_transformer.cpp:465] Check failed: datum_channels > 0 (0 vs. 0)"
+
   - id: caffe/check-of-shape-failed
     keyword: "Check failed: "
     pattern: 'Check failed: [^\n]{0,200}(?:(?:bottom|top)\[\w{1,3}\]->(?:shape|count|num|channels|height|width)\(|same shape|[Ss]hape (?:mismatch|inconsistent)|[Ii]ncompatible (?:input )?shape)'

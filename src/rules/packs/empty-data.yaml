@@ -100,6 +100,7 @@ rules:
       - With n_samples=0
       - Sequence has length 0
       - Empty logs
+      - "'ProgbarLogger' object has no attribute 'log_values'"
       - Expect x to be a non-empty array
       - is out of bounds for size 0
       - not to be a single sample in your
@@ -131,7 +132,7 @@ rules:
     overrides: paths/path-not-found
     because: the dataset holds no usable sample
     fix:
-      - check the folder layout and the file extensions, and whether a filter drops every sample
+      - "the dataset is empty: check its path, the folder layout and the file extensions, and whether a filter drops every sample"
     source: "torchvision: torchvision/datasets/folder.py"
     matches:
       - "RuntimeError: Found 0 files in subfolders of: data/train"

@@ -1,7 +1,13 @@
 # Compiled extensions that were built for something else, or not at all.
 rules:
   - id: extensions/bindings-disagree
-    keyword: [type not registered yet?, "generic_type: type", does not define module export function]
+    keyword:
+      [
+        type not registered yet?,
+        "generic_type: type",
+        "generic_type: cannot initialize type",
+        does not define module export function,
+      ]
     when: { raised: true }
     role: fault
     suggests: { env.extension-abi: likely, env.package-version: possible }

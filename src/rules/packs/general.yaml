@@ -260,6 +260,19 @@ rules:
           File "/e/site-packages/accelerate/optimizer.py", line 9, in train
         AttributeError: 'AdamW' object has no attribute 'train'
 
+  - id: general/private-name-gone
+    pattern: "'[A-Z]\\w{0,60}' object has no attribute '_[a-z]\\w{0,80}'"
+    when: { lastFrame: { source: '\._[a-z]\w{0,80}\(' } }
+    role: hint
+    weights: { env.package-version: 3 }
+    because: the code calls a private method, which a library may drop in any release
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/w/layers.py", line 9, in __init__
+            self._track_layer(layer)
+        AttributeError: 'Gate' object has no attribute '_track_layer'
+
   - id: general/library-class-lacks-name
     pattern: '''\w{0,40}(?:Trainer|TrainingArguments|Config|Accelerator|AcceleratorState|Tokenizer(?:Fast)?|Processor|Cache|Pipeline|Scheduler|ForCausalLM|ForConditionalGeneration|Attention|RotaryEmbedding|Engine|Optimizer|AdamW?|SGD|LR|(?:GCN|GAT|SAGE|GIN)Conv|Graph|graph|Env|TimeLimit|OrderEnforcing|DataFrame|Series|Figure|FigureCanvas\w{0,8}|Axes\w{0,8}|Image|Compose|Checkpoint|Logger|Strategy|Connector|Storage|Functional|KerasTensor|Node|Layer|Variable|Session|Repository|Inspector)'' object has no attribute|''(?:\w{0,40}(?:Iterator|Array|Module|Linear|Conv\dd|Sampler|Writer|Parallel))'' object has no attribute ''_[a-z]'
     role: hint
@@ -325,7 +338,7 @@ rules:
       - "TypeError: fit() got an unexpected keyword argument 'shuffle'"
 
   - id: general/interface-differs
-    pattern: 'abstract class|[Uu]nrecognized keyword|[Kk]eyword argument not understood|__new__\(\) (?:missing|got|takes)|metaclass conflict|consistent method resolution|expected at most \d{1,2} argument\(s\) but|is missing value for argument'
+    pattern: 'abstract class|(?:[Uu]nrecognized|[Uu]nknown) keyword|[Kk]eyword arguments? (?:not understood|\{.{1,200}\} not recognized)|__new__\(\) (?:missing|got|takes)|metaclass conflict|consistent method resolution|expected at most \d{1,2} argument\(s\) but|is missing value for argument'
     role: hint
     weights: { env.package-version: 5.5, config.invalid: 0.5 }
     because: a class does not fit its base or its caller, as when the two come from releases that do not match
@@ -417,6 +430,22 @@ rules:
     matches:
       - "KeyError: 'depth'"
 
+  - id: general/key-is-unset
+    pattern: "^KeyError: None$"
+    role: hint
+    weights: { config.invalid: 4 }
+    because: None was looked up, as an option that was not passed is
+    matches:
+      - "KeyError: None"
+
+  - id: general/key-is-a-weight
+    pattern: '^KeyError: .{0,60}''(?:\w{1,40}\.){1,12}(?:weight|bias|running_mean|running_var|\w{1,40}_(?:table|embed|token))\b'
+    role: hint
+    weights: { checkpoint.mismatch: 7 }
+    because: the key is the name of a weight
+    matches:
+      - 'KeyError: "Segmentor: ''encoder.layers.0.position_table''"'
+
   - id: general/own-key-missing
     when: { exception: ^KeyError$, owner: user }
     role: hint
@@ -486,13 +515,25 @@ rules:
       - "tensorflow.python.framework.errors_impl.NotFoundError: data/records/train"
 
   - id: general/arithmetic-exception
-    unless: "(?i)\\bint(?:eger|egral)?\\b.{0,40}(?:convert|bounds|conversion)|convert.{0,20}to unsigned"
+    unless: "(?i)\\bint(?:eger|egral)?\\b.{0,40}(?:convert|bounds|conversion)|convert.{0,20}to unsigned|serialize"
     when: { exception: "^(?:FloatingPoint|Overflow)Error$" }
     role: hint
     weights: { numeric.non-finite: 6, data.invalid-values: 1 }
     because: a number grew beyond its type
     matches:
       - "FloatingPointError: overflow encountered in exp"
+
+  - id: general/memory-exception
+    when: { exception: ^MemoryError$ }
+    role: hint
+    weights: { memory.host-oom: 6, memory.gpu-oom: 5.5 }
+    because: the program itself reports that memory ran out
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/w/loop.py", line 9, in train
+            raise MemoryError("The model does not fit")
+        MemoryError: The model does not fit
 
   - id: general/nothing-to-count
     unless: has no attribute
@@ -512,7 +553,7 @@ rules:
         function: "^(?:train|main|<module>)"
         source: '^\w{1,40}(?:, \w{1,40}){0,8} = next\(\w{0,30}(?:batch|loader|train_iter|data_iter)\w{0,30}\)$'
     role: hint
-    weights: { code.exception: 4, data.empty: -1.5 }
+    weights: { code.exception: 5, data.empty: -2.5 }
     because: the loop takes batches with `next`, which fails at the end of an epoch
     matches:
       - |-
@@ -1277,7 +1318,7 @@ rules:
       {
         lastFrame:
           {
-            source: 'assert \(?len\( ?[\w.]{0,24}(?:im|file|path|label|mask|gt)[\w.]{0,24} ?\) ?== ?len\(|assert .{0,20}listdir\(',
+            source: 'assert ?\(?len\( ?[\w.]{0,24}(?:im|file|name|path|label|mask|gt)[\w.]{0,24} ?\) ?== ?len\(|assert .{0,20}listdir\(',
           },
       }
     role: hint
@@ -1289,6 +1330,21 @@ rules:
           File "train.py", line 12, in main
             assert len(images) == len(masks)
         AssertionError
+
+  - id: general/path-in-the-raise
+    when:
+      exception: ^TypeError$
+      lastFrame: { source: '(?i)^raise\b.{0,200}\b(?:file|folder|dir\w{0,7}|path)' }
+    pattern: exceptions must|unsupported format string|can only concatenate|not all arguments
+    role: hint
+    weights: { data.missing-file: 9 }
+    because: the `raise` that failed was about to report a file or folder
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/w/data.py", line 9, in __init__
+            raise "the folder does not exist"
+        TypeError: exceptions must derive from BaseException
 
   - id: general/asserted-setting
     when:
@@ -1379,6 +1435,15 @@ rules:
             assert self.x.shape[0] == self.y.shape[0]
         AssertionError
 
+  - id: general/asserted-image-shape
+    when:
+      exception: ^AssertionError$
+      lastFrame: { source: '^assert \(?(?:im|img|image)\w{0,6}\.(?:shape|size)\b' }
+    role: hint
+    weights: { data.shape-mismatch: 3.5 }
+    matches:
+      - "assert image.shape[:2] == mask.shape[:2]\nAssertionError"
+
   - id: general/asserted-gpus
     when:
       {
@@ -1435,7 +1500,7 @@ rules:
       - "Exception: missing annotation file val.json"
 
   - id: general/about-finding-files
-    pattern: '(?i)\bno (?:\w{1,12} )?(?:checkpoints?|ckpt|models?|weights|dataset|folder|directory)\b.{0,12}\b(?:found|exists?|at|in)\b|no such (?:dataset|folder|dir|path|model)|(?:invalid|wrong|bad|incorrect) (?:\w{1,12} )?(?:path|dir|directory|folder)\b|[\\/.]\w{1,60}[''"]? (?:is|are) missing(?! the| value)|(?:error|not|n''t|unable to|failed to) (?:open|read|load)(?:ing)?:? (?:file:? )?\S{0,200}(?:[\\/]\w|\.(?:dat|pth?|npy|pkl|txt|jpg|png|h5)\b)|cannot open resource|please (?:first )?download|(?:recognize|detect) (?:the )?(?:scene|dataset) type'
+    pattern: '(?i)\bno (?:\w{1,12} )?(?:checkpoints?|ckpt|models?|weights|dataset|folder|directory|mask|label file)\b.{0,20}\b(?:found|exists?|at|in)\b|no such (?:dataset|folder|dir|path|model)|(?:invalid|wrong|bad|incorrect) (?:\w{1,12} )?(?:path|dir|directory|folder)\b|[\\/.]\w{1,60}[''"]? (?:is|are) missing(?! the| value)|(?:error|not|n''t|unable to|failed to) (?:open|read|load)(?:ing)?:? (?:file:? )?\S{0,200}(?:[\\/]\w|\.(?:dat|pth?|npy|pkl|txt|jpg|png|h5)\b)|cannot open resource|please (?:first )?(?:download|(?:set ?up|prepare) (?:the |your )?data)|(?:recognize|detect) (?:the )?(?:scene|dataset) type'
     unless: '(?i)keyword argument|has no attribute|corrupt|\.(?:so|dll)\b|permission'
     role: hint
     weights: { data.missing-file: 7.5 }
@@ -1445,7 +1510,7 @@ rules:
 
   - id: general/about-no-samples
     pattern: '(?i)(?:data ?(?:set|loader)?|split|batch|list|folder|directory)\b.{0,60}\b(?:empty|zero length|too small)|\bempty ?(?:data|batch|split|train)|\b(?:no|0|zero|not (?:find|contain|have)(?: any)?|not enough) (?:valid |training |input |audio |image )?(?:files?(?: were)? found|samples?|images|data|examples|batches|records)\b|数据集?(?:为空|过小)|pop from (?:an )?empty|larger sample than population|empty vocabulary|range\(\) arg 3 must not|n_splits=\d{1,4} (?:cannot be )?greater'
-    unless: "is not empty|expected no data"
+    unless: "not empty|expected no data"
     role: hint
     weights: { data.empty: 8, data.missing-file: 2 }
     because: the message says that there are no samples
@@ -1486,8 +1551,17 @@ rules:
     matches:
       - "ValueError: token id 900 exceeds vocab size 800"
 
+  - id: general/about-a-size-limit
+    pattern: '[>≥] ?2 ?(?:\^|\*\*) ?3[12]\b|(?:exceeds?|larger than|more than) (?:the )?(?:maximum )?(?:int32|2 ?(?:\^|\*\*) ?3[12]\b|2147483647)'
+    role: hint
+    weights: { kernel.size-limit: 9 }
+    because: the message names the limit of a 32-bit index
+    unless: (?i)seed
+    matches:
+      - "ValueError: Cannot run on the GPU when rows * columns > 2^31"
+
   - id: general/about-an-index
-    pattern: '(?i)\b(?:index|indices|id)\b.{0,20}\d.{0,20}out of (?:bounds|range)|index exceeds'
+    pattern: '(?i)\b(?:index|indices|id)\b.{0,20}\d.{0,20}out of (?:bounds|range)|indices are out.of.bounds|index exceeds'
     role: hint
     weights: { data.index-out-of-range: 4, data.label-out-of-range: 1.5 }
     because: an index lies beyond the table that it points into
@@ -1540,9 +1614,18 @@ rules:
           File "/w/set.py", line 9, in __getitem__
         ValueError: axes don't match array
 
+  - id: general/shape-of-a-sample
+    pattern: '(?i)\b(?:images?|masks?|labels?|ground truth|crop|pixels?|audio|samples?|observations?)\b.{0,60}\b(?:shapes?|sizes?|dimensions?|channels?)\b|\b(?:shapes?|sizes?|dimensions?)\b.{0,30}\b(?:images?|labels?|audio|samples?)\b'
+    unless: (?i)batch.?size|attention|keyword argument|has no attribute|^KeyError
+    when: { exception: "(?:Value|Assertion)Error$|^Exception$", noFrame: { zone: [forward, restore] } }
+    role: hint
+    weights: { data.shape-mismatch: 3 }
+    matches:
+      - "ValueError: images and masks should have the same shape"
+
   - id: general/about-a-small-sample
-    pattern: '(?i)\b(?:height|width|frames?|samples?|images?|clips?|audio|utterances?|patch)\b.{0,60}\b(?:too (?:short|small)|(?:smaller|shorter) than|must be (?:larger|longer|greater))|TooShort|with a sequence\.$'
-    unless: "(?i)batch.?size|number of (?:samples|images)|data ?set"
+    pattern: '(?i)\b(?:height|width|frames?|samples?|images?|clips?|audio|utterances?|patch|series|sequences?|signals?)\b.{0,60}\b(?:too (?:short|small)|(?:smaller|shorter) than|must be (?:larger|longer|greater))|TooShort|with a sequence\.$'
+    unless: "(?i)batch.?size|number of (?:samples|images)|data ?set|be (?:smaller|shorter) than"
     role: hint
     weights: { data.shape-mismatch: 7 }
     because: the message finds fault with the size of a sample
@@ -1550,7 +1633,7 @@ rules:
       - "ValueError: the clip has 3 frames and is too short"
 
   - id: general/about-an-empty-tensor
-    pattern: '[(\[]0, ?\d|\bsize 0\b|non-zero size|non-empty (?:vector|\dD)|no tensor arguments|\b0 elements|(?:[Ee]mpty|zero-size) (?:tensor|array|input|ax[ei]s)'
+    pattern: '(?<![''(])[(\[]0, ?\d|\bsize 0\b|non-zero size|non-empty (?:vector|\dD)|no tensor arguments|\b0 elements|(?:[Ee]mpty|zero-size) (?:tensor|array|input|ax[ei]s)'
     unless: '(?:range|interval|in) [(\[]0,|\[0, 1, 2'
     role: hint
     weights: { data.empty: 7 }
@@ -1677,6 +1760,7 @@ rules:
     role: hint
     weights: { kernel.defect: 6, env.package-version: 2 }
     because: the framework or its compiler reports an error of its own
+    unless: ^cv2\.error
     matches:
       - "RuntimeError: torch/csrc/autograd/engine.cpp:14: add: Assertion `pos >= 0` failed."
 
@@ -1745,7 +1829,7 @@ rules:
 
   - id: general/about-checkpoints
     pattern: '(?i)(?<!gradient[ _]|activation[ _])\bcheckpoints?\b|state[ _]dict|\bckpt\b|pre-?trained (?:weights|model)|(?:missing|unexpected) keys?|between saved|loaded weights|loading weights|checkpointed value'
-    unless: "^(?:Name|UnboundLocal)Error|has no attribute|keyword argument|positional argument|invalid combination of arguments"
+    unless: "^(?:Name|UnboundLocal|FileExists)Error|has no attribute|keyword argument|positional argument|invalid combination of arguments"
     role: hint
     weights: { checkpoint.mismatch: 4.5, checkpoint.corrupt: 1.5, data.missing-file: 1 }
     because: the message is about a checkpoint

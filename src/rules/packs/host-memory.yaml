@@ -71,7 +71,7 @@ rules:
     keyword: [MemoryError, Cannot allocate memory, bad allocation, "[WinError 8]"]
     pattern: ^(?:[\w.]{0,60}(?:Arrow|Array))?MemoryError|unable to mmap|bad allocation|pickle <class 'MemoryError'>|WinError 8
     unless: cuda|CUDA|GPU|device memory|torch_\d
-    when: { raised: true }
+    when: { raised: true, notLastFrame: { source: '^raise MemoryError\(.' } }
     role: fault
     suggests: { memory.host-oom: likely }
     because: Python could not get more of the machine's RAM

@@ -69,7 +69,7 @@ rules:
     suggests: { env.missing-package: likely, code.exception: possible }
     because: "{name} is used, but its optional import failed earlier"
     fix:
-      - import that package by hand to see why it does not load
+      - install or upgrade the package that provides `{name}`, or import it by hand to see why it does not load
     source: https://github.com/Reason-Wang/flan-alpaca-lora/issues/1
     matches:
       - "NameError: name 'amp' is not defined"

@@ -74,7 +74,7 @@ rules:
     suggests: { kernel.size-limit: likely, data.empty: possible, kernel.defect: possible }
     because: a kernel was launched with a grid that is empty or larger than CUDA allows
     fix:
-      - print the shapes at that call; attention and pooling kernels take at most 65,535 in the batch dimension, so split it
+      - "print the shapes at that call: if one is 0, find what left the tensor empty; attention and pooling kernels take at most 65,535 in the batch dimension, so split a larger one"
     tests:
       data.empty: "print the shapes at that call: a dimension of 0 gives the same error"
     source: "CUDA Runtime API: cudaErrorInvalidConfiguration"
@@ -112,7 +112,7 @@ rules:
   - id: kernels/native-check-failed
     keyword: "Check failed: "
     pattern: '^Check failed: |(?:\]|\.(?:cc|h):\d{1,6}:|You have likely discovered a bug in Ray.{0,200}) {1,3}Check failed: '
-    unless: cudaSuccess|_STATUS_|CUDA_|[Mm]emory|thread|No such file
+    unless: cudaSuccess|_STATUS_|CUDA_|[Mm]emory|thread|No such file|is not enabled
     when: { warning: false }
     role: symptom
     suggests: { kernel.defect: possible, kernel.size-limit: possible, env.library-conflict: possible }
@@ -121,8 +121,21 @@ rules:
       kernel.defect: rerun with CUDA_LAUNCH_BLOCKING=1, or under `compute-sanitizer`, to name the kernel; then try another version of its library
     source: "tensorflow: tensorflow/core/util/gpu_launch_config.h"
     matches:
-      - "F ./tensorflow/core/util/gpu_launch_config.h:129] Check failed: work_element_count > 0 (0 vs. 0)"
+      - "F ./tensorflow/core/framework/tensor_shape.cc:45] Check failed: NDIMS == dims() (2 vs. 4)"
       - "[2025-01-02 10:00:00,000 C 812 812] core_worker.cc:512:  Check failed: it != submissible_tasks_.end() Tried to complete a task that was not pending"
+
+  - id: kernels/launched-on-nothing
+    keyword: "Check failed: work_element_count > 0"
+    when: { warning: false }
+    role: symptom
+    suggests: { kernel.defect: possible, data.empty: possible }
+    overrides: kernels/native-check-failed
+    because: a GPU kernel was launched on an empty tensor
+    fix:
+      - filter out samples with nothing in them, such as images without a box or a lane, or upgrade TensorFlow, which later passes over empty tensors
+    source: "tensorflow: tensorflow/core/util/gpu_launch_config.h"
+    matches:
+      - "F ./tensorflow/core/util/gpu_launch_config.h:129] Check failed: work_element_count > 0 (0 vs. 0)"
 
   - id: kernels/no-attention-kernel
     keyword: [No available kernel, No operator found for `memory_efficient, no kernel found to launch]

@@ -10,7 +10,7 @@ rules:
     suggests: { data.label-out-of-range: likely, config.invalid: possible, data.corrupt-file: possible }
     because: an annotation names a class that the list of classes lacks
     fix:
-      - make the list of classes match the annotations exactly, case included
+      - add that label to the list of classes, spelt as in the annotations, case included, or correct the annotations
     source: "mmdetection: mmdet/datasets/xml_style.py"
     matches:
       - |-
@@ -70,7 +70,9 @@ rules:
     suggests: { data.index-out-of-range: confirmed }
     because: an id lies outside the table that it was looked up in
     fix:
-      - after adding tokens call model.resize_token_embeddings(len(tokenizer)), and truncate inputs to the model's longest position
+      - text: after adding tokens call model.resize_token_embeddings(len(tokenizer)), and truncate inputs to the model's longest position
+        when: { uses: transformers }
+      - give the embedding a `num_embeddings` (the vocabulary's size) above the largest id, with ids that start at 0, and truncate inputs to the model's longest position
     source: "pytorch: aten/src/ATen/native/TensorAdvancedIndexing.cpp"
     matches:
       - "IndexError: index out of range in self"

@@ -272,6 +272,18 @@ rules:
     matches:
       - "RuntimeError: [gloo/transport/tcp/pair.cc:799] connect [127.0.1.1]:4040: Connection refused"
 
+  - id: launch/mpi-takes-wrong-interface
+    keyword: [mca_btl_tcp_endpoint_complete_connect, received unexpected process identifier]
+    pattern: failed|unexpected process
+    role: fault
+    suggests: { distributed.network: likely }
+    because: Open MPI tried an interface that does not lead to the other host, such as Docker's or libvirt's bridge
+    fix:
+      - name the interface that all hosts share, with `-mca btl_tcp_if_include eth0` and NCCL_SOCKET_IFNAME, or leave the bridges out with `-mca btl_tcp_if_exclude lo,docker0,virbr0`
+    source: "ompi: opal/mca/btl/tcp/btl_tcp_endpoint.c"
+    matches:
+      - "[a][[7,1],2][btl_tcp_endpoint.c:796:mca_btl_tcp_endpoint_complete_connect] connect() to 172.17.0.1 failed: Connection refused (111)"
+
   - id: launch/grpc-server-unreachable
     keyword: failed to connect to all addresses
     when: { raised: true }
@@ -305,6 +317,18 @@ rules:
     matches:
       - "mpirun was unable to launch the specified application as it could not find an executable:"
       - "slurmstepd: error: execve(): train.sh: No such file or directory"
+
+  - id: launch/stub-lost-its-python
+    keyword: [failed to create process., "Fatal error in launcher: Unable to create process"]
+    pattern: '^\s{0,4}(?:failed to create process\.\s{0,4}$|Fatal error in launcher)'
+    role: fault
+    suggests: { distributed.launch: likely, env.missing-package: possible }
+    because: the command's .exe names a Python that is not at that path, as after an environment is moved
+    fix:
+      - call it as a module (`python -m torch.distributed.run` for `torchrun`), or reinstall the package that provides the command
+    source: "setuptools: launcher.c; distlib: PC/launcher.c"
+    matches:
+      - failed to create process.
 
   - id: launch/script-not-understood
     keyword:

@@ -138,6 +138,22 @@ rules:
     misses:
       - "subprocess.CalledProcessError: Command '['ninja', '-v']' returned non-zero exit status 1."
 
+  - id: launchers/launched-rank-failed
+    keyword: CalledProcessError
+    pattern: 'exit status 1\b|^(?![\s\S]{0,4000}(?:exit status|died with))'
+    when:
+      exception: CalledProcessError
+      frame: { path: '(?:distributed|accelerate/commands)/launch\.py$' }
+    role: cascade
+    suggests: { distributed.peer-lost: possible }
+    because: the launcher ended the job because a process had failed
+    source: "pytorch: torch/distributed/launch.py; accelerate: src/accelerate/commands/launch.py"
+    matches:
+      - |-
+        Traceback (most recent call last):
+          File "/e/site-packages/torch/distributed/launch.py", line 9, in main
+        subprocess.CalledProcessError: Command '['/usr/bin/python', '-u', 'train.py']' returned non-zero exit status 1.
+
   - id: launchers/launcher-hung-up
     keyword: ["got signal: 1", death signal, closing signal SIGHUP]
     pattern: 'got signal: 1\b|Received (?:1|Signals\.SIGHUP) death|SIGHUP'

@@ -45,6 +45,16 @@ rules:
     matches:
       - "ConnectionError: Tried to launch distributed communication on port `29500`, but another process is utilizing it."
 
+  - id: rendezvous/port-has-another-store
+    keyword: Stop_waiting response is expected
+    when: { exception: "RuntimeError$|Dist\\w{1,12}Error$" }
+    role: fault
+    suggests: { distributed.port-in-use: likely, distributed.rendezvous: possible }
+    because: what answered on the rendezvous port is not this job's store
+    source: "pytorch: torch/csrc/distributed/c10d/TCPStore.cpp"
+    matches:
+      - "RuntimeError: Stop_waiting response is expected"
+
   - id: rendezvous/rank-zero-late
     keyword: is setting up NCCL communicator
     unless: Connection|Broken pipe|recv

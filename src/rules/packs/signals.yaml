@@ -147,7 +147,7 @@ rules:
       - "except KeyboardInterrupt:"
 
   - id: signals/notebook-died
-    keyword: [kernel appears to have died, The Kernel crashed while, DeadKernelError]
+    keyword: [kernel appears to have died, The Kernel crashed while, DeadKernelError, "Kernel died, restarting"]
     role: cascade
     suggests: { memory.host-oom: possible, env.library-conflict: possible, kernel.defect: possible }
     because: the notebook's Python process died

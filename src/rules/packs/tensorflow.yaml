@@ -242,6 +242,19 @@ rules:
     matches:
       - "Incompatible shapes: [32,10] vs. [32,8]"
 
+  - id: tensorflow/asserted-sizes-differ
+    keyword: Condition x == y did not hold
+    pattern: '\[x \([^)\n]{1,200}(?:Shape|strided_slice)[^)\n]{0,20}\) = \] ?(?<first>\[[\d ]{1,40}\]) \[y \([^)\n]{1,200}\) = \] ?(?<second>\[[\d ]{1,40}\])'
+    when: { warning: false }
+    role: symptom
+    suggests: { data.shape-mismatch: likely, model.shape-mismatch: possible }
+    because: the graph checks that two sizes are equal, and they are {first} and {second}
+    fix:
+      - "give the model's output and its target the same length and shape: pad or truncate the samples, or correct the setting that gives {first} or {second}"
+    source: "tensorflow: tensorflow/python/ops/check_ops.py"
+    matches:
+      - "InvalidArgumentError: assertion failed: [Condition x == y did not hold element-wise:] [x (loss/Shape_1:0) = ] [8 1] [y (loss/strided_slice:0) = ] [8 20]"
+
   - id: tensorflow/traced-value-misused
     keyword:
       - Tracer

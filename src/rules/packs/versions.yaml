@@ -91,6 +91,7 @@ rules:
       - "attribute '_inbound_nodes'"
       - "requires the return_complex parameter"
       - "PydanticUserError"
+      - has no attribute '__sklearn_tags__'
       - "PydanticImportError"
       - "takes 0 positional arguments but"
       - "Could not locate class"
@@ -142,21 +143,41 @@ rules:
     matches: "train: error: argument --steps: invalid typing.Optional[int] value: '40'"
 
   - id: versions/syntax-of-a-newer-python
-    keyword: "SyntaxError: invalid syntax"
+    keyword: ["SyntaxError: invalid syntax", "SyntaxError: future feature", only named arguments may follow]
     when:
+      exception: ^SyntaxError$
       lastFrame:
-        source: '[(= ]f(?:''[^'']{0,200}''|"[^"]{0,200}")|print\(.{0,300}\b(?:end|flush|file)=|, end=[''"]|\w := \w|[\[(]\*\w[\w.]{0,60}, \*\w|^def \w{1,80}\(.{0,300}\) -> |^match \w{1,60}:$'
+        - source: '\bf[''"].{0,200}\{|[(= ]f(?:''[^'']{0,200}''|"[^"]{0,200}")|print\(.{0,300}\b(?:end|flush|file)=|, end=[''"]|:= |[\[(]\*\w[\w.]{0,60}, \*?\w|\) ?-> ?\w|^match \w{1,60}:|from __future__ import annotations|^def .{1,200}, \*, \w|, \*\w{1,60}\(.{0,200}\), \w'
+        - path: ^<fstring>$
     role: fault
     suggests: { env.package-version: likely, code.exception: possible }
     because: the line uses syntax that older Pythons refuse
+    unless: forgot a comma
     fix:
-      - run it with a newer Python 3, since `python` may be Python 2.7 here (f-strings need 3.6, `:=` 3.8 and `match` 3.10)
+      - run it with a newer Python 3, since `python` may be Python 2.7 here (f-strings need 3.6, `:=` and `{x=}` 3.8, and `match` 3.10)
       - if `python --version` is new enough, look for an unclosed bracket on the line above
     source: "cpython: Parser/pegen_errors.c"
     matches: |2-
         File "train.py", line 9
           print(f"step {step}")
                              ^
+      SyntaxError: invalid syntax
+
+  - id: versions/syntax-of-an-older-python
+    keyword: SyntaxError
+    unless: "never closed|unterminated|unmatched|EOL while|forgot a comma"
+    when:
+      exception: ^SyntaxError$
+      lastFrame:
+        source: '^print [^(]|\basync ?=|^except \w{1,40}, \w|^def \w{1,80}\([^=(]{0,200}\(\w|lambda \(|^raise \w{1,40}, '
+    role: fault
+    suggests: { env.package-version: likely, code.exception: possible }
+    because: the line is written for an older Python
+    source: "cpython: Doc/whatsnew"
+    matches: |2-
+        File "train.py", line 9
+          except IOError, error:
+                        ^
       SyntaxError: invalid syntax
 
   - id: versions/name-not-importable
@@ -308,24 +329,6 @@ rules:
           File "train.py", line 12, in main
             history.append(loss.detach().cpu().numpy()[0])
         IndexError: too many indices for array: array is 0-dimensional, but 1 were indexed
-
-  - id: versions/syntax-of-another-python
-    keyword: "SyntaxError"
-    unless: "never closed|unterminated|unmatched|EOL while|forgot a comma"
-    when:
-      exception: ^SyntaxError$
-      lastFrame:
-        source: '\bf["''].{0,200}\{|^print [^(]|\basync ?=|:= |^match \w{1,40}:|\) ?-> ?\w|^except \w{1,40}, \w|^def \w{1,80}\([^=(]{0,200}\(\w|lambda \(|^raise \w{1,40}, |from __future__ import annotations|\(\*\w{1,40}, \*?\w'
-    role: fault
-    suggests: { env.package-version: likely, code.exception: possible }
-    because: the line is written for another release of Python
-    source: "cpython: Doc/whatsnew"
-    matches:
-      - |-
-        File "train.py", line 9
-          print(f"epoch {epoch}")
-                               ^
-        SyntaxError: invalid syntax
 
   - id: versions/python-two-code
     keyword:
