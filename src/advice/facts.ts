@@ -9,7 +9,7 @@ import { rankList } from "../verdict/culprit.js";
 import { firstAmong } from "../verdict/ending.js";
 import type { Verdict } from "../verdict/verdict.js";
 import { memoryIn } from "./memory.js";
-import { operandOf } from "./operand.js";
+import { libraryCalledIn, operandOf } from "./operand.js";
 import { settingsNamed } from "./own-words.js";
 import { type Platform, platformOf } from "./platform.js";
 import { settingsFor } from "./settings.js";
@@ -69,7 +69,7 @@ function placeOf(frame: Frame | undefined): string | undefined {
   return frame && file !== "?" ? `${file}${frame.line === null ? "" : `:${frame.line}`}` : undefined;
 }
 
-function runValues(verdict: Verdict, message: string, raiser: Frame | undefined): RunValues {
+function runValues(verdict: Verdict, message: string, raiser: Frame | undefined, platform: Platform): RunValues {
   const { first, fault } = verdict;
   const guilty = guiltyOf(verdict);
   const source = raiser?.source ?? "";
@@ -83,6 +83,8 @@ function runValues(verdict: Verdict, message: string, raiser: Frame | undefined)
     place,
     site: raiser?.owner === "library" && fault?.frame ? `${inPackage} (called from ${place})` : inPackage,
     package: packageAtWork(fault?.stack ?? []),
+    library: raiser?.package ?? libraryCalledIn(source),
+    framework: raiser?.package ?? platform.framework ?? "the library",
     step: fault?.step == null ? undefined : grouped(fault.step),
     ranks: guilty.length > 0 ? rankList(guilty) : undefined,
     row: row && String(row.done),
@@ -127,6 +129,6 @@ export function factsOf(verdict: Verdict, environments: readonly Environment[] =
     steps: fault?.step ?? reach?.step ?? 0,
     guiltyRanks: guiltyOf(verdict).length,
     shortage,
-    values: { ...settingsFor(platform), ...values, ...runValues(verdict, message, raiser) },
+    values: { ...settingsFor(platform), ...values, ...runValues(verdict, message, raiser, platform) },
   };
 }

@@ -34,7 +34,7 @@ const WORDS: Word[] = [
   },
   { sign: /num_workers|collate_fn|drop_last|state_dict|in_features|ignore_index/, frameworks: ["torch", "paddle"] },
   { sign: /\bXLA_PYTHON_|\bjax\.[a-z]/, frameworks: ["jax"] },
-  { sign: /\bTF_FORCE_|\btf\.[a-z]/, frameworks: ["tensorflow"] },
+  { sign: /\bTF_FORCE_|\btf\.[A-Za-z]/, frameworks: ["tensorflow"] },
   { sign: /custom_imports|_delete_|max_keep_ckpts/, tool: "openmmlab" },
 ];
 

@@ -9,6 +9,29 @@ const VALUE = String.raw`(?<![\w.\])'"])(?<value>[A-Za-z_]\w{0,60}(?:\.\w{1,60}|
 const NO_VALUE =
   /^(?:(?:np|os|osp|tf|F|nn|torch|math|sys|re|cv2|json|time)(?:\.|$)|(?:self|if|in|not|and|or|else|return|None|True|False|print|len|int|float|str|list|range|enumerate|zip|super|isinstance)$)/;
 
+/** How code commonly begins a call into a library. */
+const LIBRARIES: [RegExp, string][] = [
+  [/^(?:torch|nn|F|optim)$/, "torch"],
+  [/^tf$/, "tensorflow"],
+  [/^(?:K|keras)$/, "keras"],
+  [/^np$/, "numpy"],
+  [/^pd$/, "pandas"],
+  [/^nx$/, "networkx"],
+  [/^pl$/, "pytorch_lightning"],
+  [/^jnp$/, "jax"],
+  [
+    /^(?:torchvision|torchaudio|transformers|timm|jax|optax|gym|dgl|librosa|scipy|sklearn|wandb|paddle|flash_attn)$/,
+    "$&",
+  ],
+];
+
+/** The library of a line's outermost call, if it is called by that library's name. */
+export function libraryCalledIn(source: string): string | undefined {
+  const [, head = ""] = /^[^(]{0,200}?(?<![\w.])(\w{1,20})\.[\w.]{1,80}\(/.exec(source) ?? [];
+  const known = LIBRARIES.find(([form]) => form.test(head));
+  return known && head.replace(...known);
+}
+
 const escaped = (text: string): string => text.replace(/\W/g, "\\$&");
 
 /** Patterns for where the value stands in the line. */

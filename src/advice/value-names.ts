@@ -12,6 +12,10 @@ const OF_THE_RUN = [
   "rows",
   "named",
   "package",
+  // The library that the failing line belongs to or calls by name.
+  "library",
+  // The package at work, or else the run's framework.
+  "framework",
   "value",
   "method",
 ] as const;

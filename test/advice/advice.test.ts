@@ -176,7 +176,7 @@ test.each([
     "config.invalid",
     /to meet/,
   ],
-  ["KeyError: 'label'", "y = row['label']", "code.exception", /^the data has no/],
+  ["KeyError: 'label'", "y = row['label']", "code.exception", /^'label' is missing where/],
   ["NameError: name 'batch_size' is not defined", "n = batch_size", "code.exception", /^define or import/],
   ["TypeError: 'DataLoader' object is not callable", "for x in loader():", "code.exception", /drop the `\(\)`/],
   [

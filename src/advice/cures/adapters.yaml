@@ -114,3 +114,9 @@ cures:
       - text: run `pip install -U bitsandbytes`, then `python -m bitsandbytes`; add the folder of the libcudart.so that it misses to `LD_LIBRARY_PATH`
         when: { not: { system: windows } }
     example: "RuntimeError: CUDA Setup failed despite GPU being available."
+
+  - id: adapters/merging-quantized
+    suggests: config.invalid
+    keyword: [Cannot merge LORA layers when, "`save_pretrained` on a 4-bit converted model"]
+    fix: "load the base model again in 16 bits, add the adapter, and merge and save that"
+    example: "ValueError: Cannot merge LORA layers when the model is loaded in 8-bit mode"

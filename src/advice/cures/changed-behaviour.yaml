@@ -189,8 +189,15 @@ cures:
 
   - id: changed-behaviour/graph-data-of-older-release
     keyword: object was created by an older version of PyG
-    fix: delete the dataset's `processed/` folder, so that it is built again
+    fix:
+      - delete the dataset's `processed/` folder, so that it is built again
+      - if there is no raw data, convert each graph with `Data.from_dict(old.__dict__)`, or install `torch-geometric<2`
     example: "RuntimeError: The 'data' object was created by an older version of PyG."
+
+  - id: changed-behaviour/estimator-tags
+    keyword: __sklearn_tags__
+    fix: "scikit-learn 1.6 changed its estimators: upgrade the package that wraps them (XGBoost, skorch, SciKeras), or install `scikit-learn<1.6`"
+    example: "AttributeError: 'super' object has no attribute '__sklearn_tags__'"
 
   - id: changed-behaviour/edge-index-type
     suggests: model.dtype-mismatch
@@ -269,3 +276,40 @@ cures:
       - "@/lib/__init__.py <module> from other import thing"
       - "@/other/core.py __init__ assert options.strict"
       - AssertionError
+
+  - id: changed-behaviour/other-apex
+    keyword: [from 'apex' (unknown location), UnencryptedCookieSessionFactoryConfig]
+    when: { message: cannot import name }
+    causes: env.package-version
+    fix: "this is not NVIDIA's Apex, or a release without `amp`: uninstall `apex` and build NVIDIA's from its repository, or use `torch.amp`"
+    example: "ImportError: cannot import name 'UnencryptedCookieSessionFactoryConfig' from 'pyramid.session'"
+
+  - id: changed-behaviour/amp-not-started
+    suggests: code.exception
+    keyword: [internal Amp state has not been initialized, "'AmpState' object has no attribute"]
+    fix: "call `model, optimizer = amp.initialize(model, optimizer)` before `amp.scale_loss`"
+    example: "RuntimeError: Invoked 'with amp.scale_loss`, but internal Amp state has not been initialized."
+
+  - id: changed-behaviour/openssl
+    suggests: env.package-version
+    keyword: [module 'lib' has no attribute 'X509, module 'lib' has no attribute 'OpenSSL]
+    fix: "upgrade pyOpenSSL to fit `cryptography`: `python -m pip install -U pyOpenSSL`"
+    example: "AttributeError: module 'lib' has no attribute 'X509_V_FLAG_CB_ISSUER_CHECK'"
+
+  - id: changed-behaviour/numba-and-numpy
+    suggests: env.package-version
+    keyword: Numba needs NumPy
+    fix: "upgrade numba, or install the NumPy that the message names"
+    example: "ImportError: Numba needs NumPy 1.24 or less"
+
+  - id: changed-behaviour/version-misparsed
+    suggests: env.package-version
+    keyword: "InvalidVersion: Invalid version"
+    fix: "an old package cannot be read by the new `packaging`: upgrade that package, or install `packaging<22`"
+    example: "packaging.version.InvalidVersion: Invalid version: '0.10.1,<0.11'"
+
+  - id: changed-behaviour/binary-fromstring
+    suggests: env.package-version
+    keyword: binary mode of fromstring is removed
+    fix: "write `np.frombuffer` for `np.fromstring`, or install `numpy<2.3`"
+    example: "ValueError: The binary mode of fromstring is removed, use frombuffer instead"

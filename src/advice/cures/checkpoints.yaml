@@ -221,9 +221,9 @@ cures:
       - "AttributeError: Can't get attribute 'Net' on <module '__main__'>"
 
   - id: checkpoints/object-cannot-be-saved
-    keyword: [Can't pickle, cannot pickle, can't pickle]
+    keyword: [Can't pickle, cannot pickle, can't pickle, "cannot serialize '_io"]
     when: { zone: save }
-    fix: save `model.state_dict()` and plain values, not whole objects with lambdas, locks or loggers in them
+    fix: save `model.state_dict()` and plain values, and leave out objects with lambdas, locks, loggers or open files in them
     example:
       - "@/torch/serialization.py save _save(obj, f)"
       - "TypeError: cannot pickle '_thread.lock' object"

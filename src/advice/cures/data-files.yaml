@@ -18,6 +18,8 @@ cures:
       - find the video that does not open (`ffprobe` each one, or print its path), then re-encode it with ffmpeg or remove it from the list
       - text: if it is sound, pass `num_threads=1` to decord, or read it with another backend
         when: { message: DECORD }
+      - text: if it plays, read it with another backend, such as PyAV, or {noWorkers}
+        when: { not: { message: DECORD } }
     example: "decord._ffi.base.DECORDError: cannot find video stream with wanted index: -1"
 
   - id: data-files/opencv-channels
@@ -273,11 +275,11 @@ cures:
     keyword: is out of bounds for
     broad: true
     when:
-      message: index (?<index>-?\d{1,12}) is out of bounds for (?:axis|dimension) \d with size (?<size>[1-9]\d{0,11})
+      message: index (?<index>-?\d{1,20}) is out of bounds for (?:axis|dimension) \d with size (?<size>[1-9]\d{0,11})
     fix:
       - text: "{site} reads entry {index} where there are only {size}: check the length first, as for a batch of one"
         when: { source: &fixed-index '^[^[]{0,200}\[(?::, ?){0,3}\d{1,2}[,\]][^[]{0,200}$' }
-      - text: "index {index} is garbage, as `argmax` gives for NaN: check that the scores are finite, and lower the learning rate"
+      - text: "index {index} is garbage, as NaN gives when it is cast or sorted: check that the values behind it are finite and the labels in range"
         when: { message: &garbage-index 'index -?\d{10}' }
       - text: "index {index} needs more than the {size} entries there: if it is a label or an id, raise the count in the config (classes, vocabulary, length) or renumber the data from 0; otherwise check that index and array belong together, and delete stale caches"
         when: { not: { source: *fixed-index, message: *garbage-index } }
@@ -297,6 +299,7 @@ cures:
       - "iterable argument is empty"
       - "'a' cannot be empty"
       - "a must be greater than 0"
+      - "a must be non-empty"
       - "high <= 0"
       - "to have non-zero size"
       - "non-empty TensorList"
@@ -335,3 +338,48 @@ cures:
     keyword: ["File list format incorrect"]
     fix: "write each line as the image's path, the separator, then the label's path, with no spaces in names; or set `separator`"
     example: "ValueError: File list format incorrect! In training or evaluation task it should be image_name label_name"
+
+  - id: data-files/hdf5-in-workers
+    keyword: [h5py objects cannot be pickled, pickle Environment objects, pickle 'Environment' object]
+    fix: "open the HDF5 or LMDB file inside `__getitem__`, not in the dataset's constructor, or {noWorkers}"
+    example: "TypeError: h5py objects cannot be pickled"
+
+  - id: data-files/hdf5-shared
+    suggests: process.multiprocessing
+    keyword: [inflate() failed, wrong B-tree signature, filter returned failure during read]
+    fix: "if workers share one open HDF5 file, open it in each worker, or {noWorkers}; if it still fails, the file is damaged: write or download it again"
+    example: "OSError: Can't read data (inflate() failed)"
+
+  - id: data-files/hdf5-closed
+    suggests: code.exception
+    keyword:
+      - Not a location (invalid object ID)
+      - Invalid dataset identifier
+      - Not a dataset (not a dataset)
+      - Invalid location identifier
+    fix: "the HDF5 file is closed already: read the arrays with `[()]` inside the `with` block, or keep it open"
+    example: "ValueError: Not a location (invalid object ID)"
+
+  - id: data-files/record-cut-short
+    suggests: data.corrupt-file
+    keyword: [unpack requires a, unpack_from requires a, buffer size must be a multiple of element size]
+    fix: "the file is cut short or in another format than its reader expects: download or export it again, or remove it from the dataset"
+    example: "struct.error: unpack requires a buffer of 4 bytes"
+
+  - id: data-files/matlab-format
+    suggests: data.corrupt-file
+    keyword: [use HDF reader for matlab v7.3, Unknown mat file type]
+    fix: "read a v7.3 file with h5py, or save it again with `-v7`; if it is neither, download it again"
+    example: "NotImplementedError: Please use HDF reader for matlab v7.3 files"
+
+  - id: data-files/mapped-file-empty
+    suggests: data.empty
+    keyword: [cannot mmap an empty file, mmap length is greater than file size]
+    fix: "preprocessing wrote nothing, or was cut short: check that its input has records, and run it again"
+    example: "ValueError: cannot mmap an empty file"
+
+  - id: data-files/too-few-for-iterations
+    suggests: data.empty
+    keyword: last epoch number of samples exceeded max value
+    fix: "a split has too few tokens for what is asked of it: use more data, give it a larger share in `--split`, or lower `--eval-iters` and `--train-iters`"
+    example: "AssertionError: last epoch number of samples exceeded max value."

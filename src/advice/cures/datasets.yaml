@@ -69,3 +69,24 @@ cures:
       - "Map:  58%|#####     | 37/64 [00:00<00:00, 1200.07 examples/s]"
       - "@/datasets/arrow_dataset.py _map_single out = apply(example)"
       - "ZeroDivisionError: division by zero"
+
+  - id: datasets/column-absent
+    suggests: config.invalid
+    keyword: [not in the dataset. Current columns, doesn't exist in the dataset. Current columns]
+    fix: "name a column that the message lists, in the option for it or in `remove_columns`, or rename yours with `rename_column`"
+    example: "ValueError: Column to remove ['text'] not in the dataset. Current columns in the dataset: ['a']"
+
+  - id: datasets/subset-unnamed
+    suggests: config.invalid
+    keyword: Config name is missing
+    fix: "pass one of the subsets that the message lists as the second argument of `load_dataset`"
+    example: "ValueError: Config name is missing."
+
+  - id: datasets/not-saved-to-disk
+    suggests: config.invalid
+    keyword:
+      - "neither a `Dataset` directory nor"
+      - neither a dataset directory nor
+      - "that was saved using `save_to_disk`"
+    fix: "read a folder that `save_to_disk` wrote with `load_from_disk`, and any other data with `load_dataset`"
+    example: "ValueError: You are trying to load a dataset that was saved using `save_to_disk`."

@@ -74,6 +74,15 @@ cures:
     fix: "if it runs on one GPU (`CUDA_VISIBLE_DEVICES=0`), DataParallel is at fault: start one process for each GPU with `torchrun` instead"
     example: "RuntimeError: module must have its parameters and buffers on device cuda:0 (device_ids[0]) but found one of them on device: cuda:1"
 
+  - id: ddp/on-two-gpus
+    keyword: [Expected all tensors to be on the same device, does not equal]
+    causes: model.device-mismatch
+    when: { message: 'cuda:\d.{1,60}cuda:\d|device \d does not equal \d', not: { uses: transformers, zone: optimizer } }
+    fix:
+      - "both are GPUs: keep each process on one GPU (`CUDA_VISIBLE_DEVICES=0`, or `torchrun` with `torch.cuda.set_device(local_rank)`), without DataParallel"
+      - "or create new tensors with `device=x.device`, and hold a module's own in `register_buffer` or `nn.ModuleList`"
+    example: "RuntimeError: Expected all tensors to be on the same device, but found at least two devices, cuda:1 and cuda:0!"
+
   - id: ddp/invalid-ordinal
     keyword: [invalid device ordinal, Invalid device id, but torch.cuda.device_count() is]
     fix:
@@ -109,7 +118,15 @@ cures:
     example: "horovod.common.exceptions.HorovodInternalError: Horovod has been shut down. This was caused by an exception on one of the ranks"
 
   - id: ddp/only-the-summary
-    keyword: [ChildFailedError, ProcessExitedException, exits with return code]
+    keyword:
+      [
+        ChildFailedError,
+        ProcessExitedException,
+        exits with return code,
+        CalledProcessError,
+        Root Cause (first observed,
+        "failed (exitcode",
+      ]
     causes: distributed.peer-lost
     broad: true
     fix: "the real error is the traceback above this summary: pass the whole log, or run the script on one GPU without the launcher to see it"
@@ -135,3 +152,15 @@ cures:
     keyword: [cannot be scheduled right now, No available node types can fulfill, Insufficient cluster resources]
     fix: "ask for no more GPUs and CPUs than `ray status` shows: lower the number of workers, or `num_gpus` and `num_cpus` for each"
     example: "ray.tune.error.TuneError: Insufficient cluster resources to launch trial: trial requested 8 CPUs, 2 GPUs"
+
+  - id: ddp/nothing-to-train
+    suggests: config.invalid
+    keyword: is not needed when a module doesn't have any parameter
+    fix: "every weight of that module is frozen: unfreeze what is to be trained, or leave the module unwrapped"
+    example: "RuntimeError: DistributedDataParallel is not needed when a module doesn't have any parameter that requires a gradient."
+
+  - id: ddp/lazy-modules
+    suggests: code.exception
+    keyword: Modules with uninitialized parameters
+    fix: run one dummy forward pass before wrapping the model
+    example: "RuntimeError: Modules with uninitialized parameters can't be used with `DistributedDataParallel`."

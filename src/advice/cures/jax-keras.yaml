@@ -137,7 +137,10 @@ cures:
       - Assign requires shapes of both tensors to match
       - not found in checkpoint
       - Restoring from checkpoint failed
-    fix: "the checkpoint is of another model or class count: use the config that it was trained with, empty the output folder that it resumes from, or exclude those variables from the restore"
+    fix:
+      - "the checkpoint is of another model or class count: use the same code and config that it was trained with, empty the output folder that it resumes from, or exclude those variables from the restore"
+      - text: "`tf.train.list_variables(path)` shows its names, which may differ only in their scope"
+        when: { message: not found in checkpoint }
     example: "tensorflow.python.framework.errors_impl.InvalidArgumentError: Assign requires shapes of both tensors to match. lhs shape= [3] rhs shape= [91]"
 
   - id: jax-keras/weights-of-other-model
@@ -250,9 +253,10 @@ cures:
     keyword:
       - Unexpected result of `train_function`
       - Expect x to be a non-empty array
+      - "'ProgbarLogger' object has no attribute 'log_values'"
       - the Sequence has length 0
       - The PyDataset has length 0
-    fix: "the data gave no batch: check its folder (one subfolder for each class), and that `steps_per_epoch` is at least 1"
+    fix: "the data is empty, or gave no batch: check its folder (one subfolder for each class), and that `steps_per_epoch` is at least 1"
     example: "ValueError: Unexpected result of `train_function` (Empty logs)."
 
   - id: jax-keras/numpy-too-new-for-tensorflow
@@ -340,3 +344,85 @@ cures:
     keyword: Attempted to use a closed Session
     fix: move that call inside the `with` block that opens the session
     example: "RuntimeError: Attempted to use a closed Session."
+
+  - id: jax-keras/not-compiled
+    suggests: code.exception
+    keyword: [must compile a model before, must compile your model before]
+    fix: "call `model.compile(optimizer, loss)` before `fit` or `evaluate`, also after loading it"
+    example: "ValueError: You must compile a model before training/testing."
+
+  - id: jax-keras/generator-has-targets
+    suggests: code.exception
+    keyword: ["`y` argument is not supported when using", "`validation_split` is only supported for"]
+    fix: "let the generator or dataset yield (inputs, targets), pass the other arguments of `fit` by keyword, and give `validation_data` its own"
+    example: "ValueError: `y` argument is not supported when using python generator as input."
+
+  - id: jax-keras/inputs-miscounted
+    suggests: data.shape-mismatch
+    keyword:
+      - "input(s), but it received"
+      - the list of Numpy arrays that you are passing
+      - Output of generator should be a tuple
+    fix: "give the model one array for each of its inputs, and let a generator yield tuples: `((x1, x2), y)`"
+    example: 'ValueError: Layer "model" expects 2 input(s), but it received 1 input tensors.'
+
+  - id: jax-keras/layer-names
+    suggests: code.exception
+    keyword: [All layer names should be unique, No such layer]
+    fix: "layers are numbered anew for each model that is built: call `keras.backend.clear_session()` first, or give the layers their own names and use those of `model.summary()`"
+    example: "ValueError: No such layer: conv2d"
+
+  - id: jax-keras/loss-without-gradient
+    suggests: model.autograd
+    keyword: "has `None` for gradient"
+    fix: "keep `argmax`, `round` and NumPy out of the loss, and use every trainable weight in the output"
+    example: "ValueError: An operation has `None` for gradient."
+
+  - id: jax-keras/variable-scope
+    suggests: code.exception
+    keyword: was not created with tf.get_variable
+    fix: "open that scope with `reuse=tf.AUTO_REUSE`, and create the optimizer outside a reusing scope"
+    example: "ValueError: Variable conv1/weights does not exist, or was not created with tf.get_variable()."
+
+  - id: jax-keras/nothing-to-save
+    suggests: code.exception
+    keyword: [No variables to save, No variables to optimize]
+    fix: "build the model before the saver or optimizer, and check that the scope which selects its variables matches some"
+    example: "ValueError: No variables to save"
+
+  - id: jax-keras/devices-set-late
+    suggests: code.exception
+    keyword: cannot be modified after being initialized
+    fix: "set memory growth and visible devices right after importing TensorFlow, before any other use of it; in a notebook, restart the kernel"
+    example: "RuntimeError: Physical devices cannot be modified after being initialized"
+
+  - id: jax-keras/weights-for-a-model
+    suggests: checkpoint.mismatch
+    keyword: [No model found in config file, No model config found in the file, Cannot create group in read only mode]
+    fix: "the file holds only weights: build the model, then call `load_weights`"
+    example: "ValueError: No model found in config file."
+
+  - id: jax-keras/accuracy-renamed
+    suggests: env.package-version
+    keyword: "KeyError: 'acc'"
+    when: { not: { framework: torch } }
+    fix: "Keras names the metric as it was compiled: write `accuracy` and `val_accuracy` for `acc` and `val_acc`"
+    example: "KeyError: 'acc'"
+
+  - id: jax-keras/joined-sizes
+    keyword: [All dimensions except, "ConcatOp : Dimension"]
+    fix: "use an input whose height and width are multiples of the model's total stride (32, or 64), so that skip connections line up"
+    example: "InvalidArgumentError: All dimensions except 3 must match. Input 1 has shape [1 13 13 656] and doesn't match input 0 with shape [1 12 12 240]."
+
+  - id: jax-keras/channels-do-not-split
+    suggests: data.shape-mismatch
+    keyword: [should evenly divide the split dimension, must have 3 channels]
+    fix: "if it is an image, convert it to RGB with three channels; if it is the batch, make {batchSize} a multiple of the number of GPUs"
+    example: "InvalidArgumentError: Number of ways to split should evenly divide the split dimension, but got split_dim 2 (size = 4) and num_split 3"
+
+  - id: jax-keras/symbolic-has-no-value
+    suggests: code.exception
+    keyword: "Tensor' object has no attribute 'numpy'"
+    when: { not: { framework: torch } }
+    fix: "a traced tensor has no value yet: use TensorFlow's own operations there, wrap the code in `tf.py_function`, or compile with `run_eagerly=True`"
+    example: "AttributeError: 'Tensor' object has no attribute 'numpy'"

@@ -192,6 +192,7 @@ cures:
     when: { not: { afterSteps: 1 } }
     fix:
       - rerun with `python -X faulthandler`, which names the library that crashes; if that is a compiled extension, rebuild it against the installed framework, with its CUDA and a GCC that it supports
+      - "{noWorkers} to rule out the loader, and try another version of the framework"
       - if it crashes on an import, import the framework first, or reinstall that package in a fresh environment
     example: Segmentation fault (core dumped)
 
@@ -449,3 +450,9 @@ cures:
     suggests: system.download
     fix: "Google Drive refuses more downloads today: fetch the file in a browser or from a mirror, and put it where the code looks"
     example: "RuntimeError: The daily quota of the file a.zip is exceeded and it can't be downloaded."
+
+  - id: machine/numba-cache
+    suggests: system.permission
+    keyword: no locator available for file
+    fix: "numba cannot write its cache: set `NUMBA_CACHE_DIR` to a folder that you may write"
+    example: "RuntimeError: cannot cache function '__shear_dense': no locator available for file 'librosa/util/utils.py'"

@@ -195,3 +195,15 @@ cures:
     keyword: ["`predict_with_generate` cannot be set as True", "`predict_with_generate` is incompatible"]
     fix: "set `predict_with_generate: false`, and predict in a run of its own without ZeRO-3"
     example: "ValueError: `predict_with_generate` is incompatible with DeepSpeed ZeRO-3."
+
+  - id: post-training/too-little-to-pack
+    suggests: data.empty
+    keyword: at least yield one packed sequence
+    fix: "set `packing=False`, or lower the sequence length; if there is enough text, check that the formatting function returns it"
+    example: "ValueError: Error occurred while packing the dataset. Make sure that your dataset has enough samples to at least yield one packed sequence."
+
+  - id: post-training/engine-loaded-twice
+    suggests: code.exception
+    keyword: Sleep mode can only be used for one instance
+    fix: "a vLLM engine is loaded already: restart Python or the notebook's kernel, and load the model once"
+    example: "AssertionError: Sleep mode can only be used for one instance per process."

@@ -1,8 +1,9 @@
 shared:
   # The user cannot rename a variable or add a key inside a library.
   - &library-stumbled
-    text: "check what {place} gives `{package}`, which fails in its own code; if that is right, install the release of it that the project names, or else upgrade it"
+    text: "check what {place} gives `{package}`, which fails in its own code; if that is right, install the version of `{package}` that the project names, or else upgrade it"
     when: { raisedIn: library }
+  - &other-release "or install the version of `{library}` that this code was written for: older code needs a downgrade, newer code an upgrade"
   - &mended-upstream if you did not write that code, update the project (`git pull`), where it may have been mended
 
 cures:
@@ -25,13 +26,13 @@ cures:
   - id: python/name-undefined
     keyword: is not defined
     broad: true
-    when: { message: "name '(?<name>\\w{1,80})' is not defined" }
+    when: { message: "name ['\"](?<name>\\w{1,80})['\"] is not defined" }
     fix:
       - text: "if a loop sets `{name}`, it never ran: check that its loader has at least one batch"
         when: { message: "'(?:i|step|(?:batch|step)_(?:i|idx|ind|index))'", not: { raisedIn: library } }
       - text: define or import `{name}` before {place}, or correct its spelling; if that line is in an `except` or `finally` block, mend the error above it first
         when: { not: { raisedIn: library } }
-      - text: "that package imports `{name}` only if an optional package loads: install or upgrade what provides it, or upgrade the package"
+      - text: "upgrade `{package}`, or install what provides `{name}`: it is imported there only if an optional package loads"
         when: { raisedIn: library }
       - text: *mended-upstream
         when: { not: { raisedIn: library } }
@@ -51,13 +52,13 @@ cures:
       - "NameError: name 'AdapterConfig' is not defined"
 
   - id: python/never-assigned
-    keyword: UnboundLocalError
+    keyword: [UnboundLocalError, "NameError: free variable", cannot access free variable]
     broad: true
     when: { message: "variable '(?<name>\\w{1,80})" }
     fix:
       - text: "no epoch ran, as when a resumed checkpoint has reached the last one: raise the number of epochs, or start anew"
         when: { message: "'epoch'" }
-      - text: "if a loop sets `{name}`, it never ran: check that the loader has at least one batch (the dataset's path, and more samples than {batchSize})"
+      - text: "if a loop sets `{name}`, it never ran: the loader is empty, so check the dataset's path, and that each split has more samples than {batchSize}"
         when: { message: "'(?:i|data|\\w{0,12}(?:idx|step|loss|batch|epoch)\\w{0,8})'", not: { message: "'epoch'" } }
       - text: "`{name}` is set only where there is a GPU: check `torch.cuda.is_available()`, or give it a default"
         when: { message: "'\\w{0,8}gpus?\\w{0,8}'" }
@@ -74,10 +75,10 @@ cures:
     example: "AttributeError: 'Namespace' object has no attribute 'seed'"
 
   - id: python/flag-undeclared
-    rules: subjects/flag-undeclared
     broad: true
-    when: { message: '^AttributeError: (?<name>\w{1,80})(?:\n|$)' }
-    fix: declare `{name}` among the flags or add it to the config, or correct that name at {place}
+    when: { message: '^AttributeError: (?<name>(?!__)\w{1,80})(?:\n|$)' }
+    keyword: "AttributeError: "
+    fix: "nothing is called `{name}` where {place} reads it: declare it among the flags or add it to the config, or correct that name"
     example:
       - "@/absl/flags/_flagvalues.py __getattr__ raise AttributeError(name)"
       - "AttributeError: batch_size"
@@ -144,10 +145,9 @@ cures:
     keyword: ["'NoneType' object", got NoneType]
     broad: true
     when:
-      {
-        source: "\\b(?:img|image|im|mask|frame)\\w{0,8}(?:\\.(?:shape|astype|copy|swapaxes)|\\[)|from_numpy\\(cv2\\.imread",
-      }
-    fix: "`cv2.imread` gives None for a file that is missing or unreadable: print the path before {place}, and correct it or remove that image"
+      source: "\\b(?:img|image|im|mask|frame)\\w{0,8}(?:\\.(?:shape|astype|copy|swapaxes)|\\[)|from_numpy\\(cv2\\.imread"
+      not: { zone: forward }
+    fix: "OpenCV gives None for an image or video that is missing or unreadable: check the path that is read before {place}, and correct it or remove that file"
     example:
       - /project/data.py __getitem__ h, w = img.shape[:2]
       - "AttributeError: 'NoneType' object has no attribute 'shape'"
@@ -167,6 +167,8 @@ cures:
     broad: true
     when: { message: "'NoneType' object has no attribute '(?<name>\\w{1,60})'" }
     fix:
+      - text: "if it is an image, `cv2.imread` gave None: check that the path in the data's list exists and that the file opens"
+        when: { message: "attribute '(?:shape|astype|copy|swapaxes)'", source: ^$ }
       - "{value} is None where {site} reads `.{name}`: set the option or load the part that should provide it; if it may be absent, skip that step when it is None"
       - *library-stumbled
     example:
@@ -297,13 +299,13 @@ cures:
   - id: python/key-missing
     keyword: KeyError
     broad: true
-    when: { message: "^KeyError: (?<key>u?['\"][^\\s]{1,80}['\"]|-?\\d{1,12})(?:\\n|$)" }
+    when: { message: "^KeyError: (?<key>[ub]?['\"][^\\s]{1,80}['\"]|-?\\d{1,12})(?:\\n|$)" }
     fix:
       - text: add {key} to the config, or use a config written for this version of the code
         when: { source: &reads-settings (?i)cfg|conf(?!us|iden)|opt(?!im)|args|params|setting }
-      - text: "the data has no {key}: add that field, column or class to it, or change the setting that asks for it"
+      - text: "{key} is missing where {place} reads it: if it is a field, column or class, add that key to the dataset or convert the data to the expected format; else correct the setting that asks for it"
         when: { source: '^$|[[(] ?[''"]', message: "'", not: { source: *reads-settings, raisedIn: library } }
-      - text: "{key} is not in the table that {place} reads: print which record, file or setting gave it, then correct that, or add {key} to the table"
+      - text: "{key} is not in the table that {place} reads: print which record, file or setting gave it and correct that, add {key} to the table, or delete a stale cache that it was read from"
         when: { source: '^(?!.{0,400}[[(] ?[''"]).', not: { source: *reads-settings } }
       - <<: *library-stumbled
         when: { raisedIn: library, source: &names-the-key '\[[''"]' }
@@ -336,7 +338,15 @@ cures:
     fix:
       - text: "`{package}` reads `{name}`, which this `{type}` lacks: if it is the kind of object that `{package}` takes, and has been set up, install the version of `{package}` that the project names, or else upgrade it"
         when: { raisedIn: library }
-      - "`{type}` has no `{name}` at {site}: check its spelling, set or define it in that class, in `__init__` or before it is read, or use the class, config or release that this code was written for"
+      - text: "write `next(x)` for `x.next()`, which is Python 2's"
+        when: { message: "attribute 'next'" }
+      - text: "pass the path as a string: `str(path)`"
+        when: { message: "(?:Posix|Windows)Path' object" }
+      - text: '`load_dataset` without `split=` gives all splits: take one, as in `dataset["train"]`'
+        when: { message: "'DatasetDict' object" }
+      - text: "read `{name}` from the dataset inside the wrapper (`.dataset`, or `.datasets[0]`)"
+        when: { message: "'(?:Subset|ConcatDataset)' object" }
+      - "`{type}` has no `{name}` at {site}: check its spelling, or set or define `{name}` in that class before it is read; if a package provides the class, upgrade or downgrade it to this code's version"
       - text: "download the model's own files (`modeling_*.py`) again, since they may have been updated, or use the transformers that its config names"
         when:
           { message: "'\\w{0,40}(?:Model|ForCausalLM|ForConditionalGeneration|Tokenizer)' object", uses: transformers }
@@ -401,6 +411,51 @@ cures:
     fix: "choose one of these: {choices}"
     example: "ValueError: No plan is named tiny. Available plans: ['2d', '3d']"
 
+  - id: python/name-refused
+    causes: config.invalid
+    broad: true
+    when:
+      message: '(?i)^[^\n]{0,100}\b(?:(?:unknown|invalid|unsupported|unrecogni[sz]ed|malformed|no such) (?:\w{1,12} )?(?:model|config\w{0,7}|dataset|arch\w{0,8}|backbone|network|task|mode|optimi[sz]er|scheduler|loss|name|type|method|algorithm|environment|encoder|option|metric)\b|not (?:in|among|one of) the (?:\w{1,12} )?(?:supported|available|known|list)|(?:model|dataset|task)s? not found)'
+    fix:
+      - change {named} to a value that this version supports
+      - "correct the spelling of that name, case included, to one of the names that this version supports"
+      - "if the name is a recent one, update the project (`git pull`); if it is your own, register it and import its module"
+    example: "ValueError: Unknown backbone resnet51"
+
+  - id: python/setting-required
+    causes: config.invalid
+    broad: true
+    when:
+      message: '(?i)(?:key|option|argument|parameter|field) \\?["''`](?<name>[\w.-]{1,60})\\?["''`] (?:is )?(?:required|missing)|missing (?:required )?(?:key|option|argument|parameter|field):? ["''`](?<quoted>[\w.-]{1,60})|must contain the key \\?"(?<key>\w{1,60})'
+    fix:
+      - add the key `{name}` to the config or command, or use a config that was written for the installed version
+      - add the key `{quoted}` to the config or command, or use a config that was written for the installed version
+      - add the key `{key}` to that part of the config
+    example: 'allennlp.common.checks.ConfigurationError: key "model" is required'
+
+  - id: python/setting-of-other-type
+    suggests: config.invalid
+    keyword: Type mismatch (<class
+    when: { message: "\\(<class '(?<wanted>\\w{1,20})'> vs[^\\n]{0,300}config key: (?<key>[\\w.]{1,80})" }
+    fix: "give `{key}` a value of the same type as its default, a {wanted}"
+    example: "ValueError: Type mismatch (<class 'str'> vs. <class 'bool'>) with values ( vs. False) for config key: MODEL.WEIGHTS"
+
+  - id: python/settings-clash
+    causes: config.invalid
+    broad: true
+    when:
+      message: "^[\\w.]{0,80}(?:(?:Value|Assertion|Runtime|NotImplemented|Configuration)Error|Exception): (?<clash>[^\\n]{0,120}\\b(?:(?:cannot|can't|can not) (?:be \\w{2,20}|use|set|specify|pass|enable|combine)\\b[^\\n]{0,60}\\b(?:with|when|while|together|at the same time)|(?:not (?:supported|compatible|allowed)|incompatible) (?:with|when|together)|mutually exclusive|with \\w{2,30} (?:is )?not possible)\\b[^\\n]{0,100}?)(?:\\. | / |\\.?(?:\\n|$))"
+    fix: "turn off or remove one of the two: {clash}"
+    example: "ValueError: Packing cannot be used with streaming"
+
+  - id: python/usage
+    keyword: ["usage: ", "Usage:", too few arguments]
+    causes: config.invalid
+    broad: true
+    when: { not: { message: "[a-z] usage: " } }
+    fix: "pass the arguments that the usage line lists, in its order; in a shell script, a space after a trailing backslash cuts the command short"
+    example: "ValueError: usage: python run.py [train / test]"
+
   - id: python/package-asked-for
     causes: env.missing-package
     broad: true
@@ -430,6 +485,8 @@ cures:
         when: { message: "'iteritems'|'has_key'" }
       - text: "the model's output is unpacked as a tuple, which gives its keys: pass `return_dict=False`, or read `.logits`"
         when: { message: not str|'str' object has no attribute '(?:size|shape|dim|view|mean)' }
+      - text: "the model returned a tuple: pass `return_dict=True`, or take `outputs[0]`"
+        when: { message: "'tuple' object has no attribute '(?:loss|logits|last_hidden_state|pooler_output)'" }
       - text: a torchvision detector returns its losses only in `train()` mode, and predictions in `eval()`
         when: { source: loss_dict, message: "'list'" }
       - text: "{value} is a {type} where {site} expects a dict: return or save it as one, or convert the data to the form that this code reads"
@@ -446,24 +503,31 @@ cures:
       - "AttributeError: 'tuple' object has no attribute 'size'"
 
   - id: python/argument-missing
-    keyword: required positional argument
+    keyword: [required positional argument, required keyword-only argument]
     broad: true
     when:
-      message: "(?<function>[\\w.]{1,80})\\(\\) missing \\d{1,2} required positional arguments?: (?<names>[^\\n]{1,120})"
-    fix: "add the argument {names} to the call of `{function}` at {place}; if that is passed already, an argument before it is missing. Or use the version of it that the caller was written for"
+      message: "(?<function>[\\w.]{1,80})\\(\\) missing \\d{1,2} required (?:positional|keyword-only) arguments?: (?<names>[^\\n]{1,120})"
+    fix:
+      - "add the argument {names} to the call of `{function}` at {place}, or give it a default in the signature; if it is passed already, one before it is missing. Or use the version of `{function}` that the caller was written for"
+      - *other-release
     example:
       - /project/train.py main loss = criterion(out)
       - "TypeError: forward() missing 1 required positional argument: 'target'"
 
   - id: python/argument-unknown
-    keyword: unexpected keyword argument
+    keyword: [unexpected keyword argument, nknown keyword argument, Keyword argument not understood, not recognized]
     causes: [code.exception, config.invalid, env.package-version]
     broad: true
-    when: { message: "keyword argument '(?<name>\\w{1,60})'" }
+    when: { message: "[Kk]eyword arguments?(?: not understood:',)?:? \\{?\\\\?'(?<name>\\w{1,60})" }
     fix:
       - text: "`{package}` itself makes that call: upgrade or reinstall it, and the package that it calls, so that both are of one time"
         when: { stack: "-packages/(?!torch/)[^\\n]{0,400}$", not: { source: '\*\*' } }
-      - remove or rename `{name}` in the call or config, or add it to the function; if that is a library's, install the version that this code was written for
+      - text: "write `retain_graph` for `retain_variables`"
+        when: { message: retain_variables }
+      - text: "Keras 1 has `nb_epoch` where later ones have `epochs`: use the other name, or the version of Keras that the code was written for"
+        when: { message: "'(?:epochs|nb_epoch)'", not: { framework: torch } }
+      - remove or rename `{name}` in the call or config, or add it to the function; if that is a library's, install the version or fork of it that this code was written for
+      - *other-release
     example:
       - /project/train.py main net = Net(depth=3)
       - "TypeError: Net.__init__() got an unexpected keyword argument 'depth'"
@@ -528,7 +592,7 @@ cures:
     fix:
       - text: pass the argument that the script reads from `sys.argv`
         when: { source: argv }
-      - text: "{place} takes the first file that it finds, and finds none: correct that folder or pattern, or put the files there"
+      - text: "{place} takes the first file that its pattern matches, and none does: correct that folder, path or name, or put the files there"
         when: { source: '(?:glob|listdir)\(.{0,200}\)\[(?:0|-1)\]' }
       - text: "the text that {site} splits is empty: remove blank lines from the file, or run the command that should print it, to see why it fails"
         when: { source: '^[^[]{0,200}split\(\)\[(?:0|-1)\][^[]{0,200}$' }
@@ -538,7 +602,7 @@ cures:
             source: &field-taken 'split\(|\b(?:line|parts|fields|tokens|substr|splits|cols|row)\w{0,6}\[[1-9]',
             not: { source: '(?:glob|listdir)\(.{0,200}\)\[(?:0|-1)\]|^[^[]{0,200}split\(\)\[(?:0|-1)\][^[]{0,200}$' },
           }
-      - text: "at {site}, {value} is an empty or short list: print its length and the index, then check the path or setting that fills it, or guard the index"
+      - text: "at {site}, {value} is an empty or short list: print its length and the index, then check the path, file names or setting that fill it, or guard the index"
         when: { source: '^(?!.*(?:argv|(?:glob|listdir)\(.{0,200}\)\[(?:0|-1)\]))', not: { source: *field-taken } }
     example:
       - /project/data.py load first = files[0]
@@ -559,6 +623,67 @@ cures:
     when: { message: "type '?(?<type>\\w{1,40})" }
     fix: "convert the {type} to a plain value before it is saved or logged: `float()`, `.item()`, `.tolist()` or `str()`"
     example: "TypeError: Object of type float32 is not JSON serializable"
+
+  - id: python/no-integer
+    keyword: [cannot be interpreted as an integer, "int() argument must be", "float() argument must be"]
+    broad: true
+    when: { message: "(?:'(?<type>\\w{1,40})' object cannot|not '(?<given>\\w{1,40})')", not: { message: NoneType } }
+    fix:
+      - "pass one int at {site}, not a {type}: take the element that is meant, or remove a trailing comma where it is set"
+      - "pass one number at {site}, not a {given}: take the element that is meant, and check the shape or setting that it comes from"
+    example: "TypeError: 'tuple' object cannot be interpreted as an integer"
+
+  - id: python/unhashable
+    keyword: "unhashable type"
+    broad: true
+    when: { message: "type: '(?<type>[\\w.]{1,40})'" }
+    fix:
+      - text: "a dict is sliced like a list at {site}: take the entry that you need from it first"
+        when: { message: slice }
+      - when: { not: { message: slice } }
+        text: "a {type} is used as a key at {site}: convert it with `tuple()` or `.item()`, or check that the data's format gives one value there"
+    example: "TypeError: unhashable type: 'list'"
+
+  - id: python/list-as-array
+    keyword: "indices must be integers or slices, not tuple"
+    broad: true
+    fix:
+      - "a list or tuple is indexed like an array at {site}: convert it with `np.array`, or unpack it first"
+      - "if it comes from `env.reset()`, newer gym returns a pair: write `obs, info = env.reset()`"
+    example: "TypeError: tuple indices must be integers or slices, not tuple"
+
+  - id: python/no-context-manager
+    keyword: ["AttributeError: __enter__", "AttributeError: __exit__", support the context manager protocol]
+    broad: true
+    fix: "the object after `with` at {site} is no context manager: call it, with `()`, or use `contextlib.nullcontext()`"
+    example: "AttributeError: __enter__"
+
+  - id: python/class-reloaded
+    keyword: "obj must be an instance or subtype of type"
+    fix: "write `super().__init__(...)` without arguments; if the module was reloaded in a notebook, restart the kernel"
+    example: "TypeError: super(type, obj): obj must be an instance or subtype of type"
+
+  - id: python/file-closed
+    keyword: [seek of closed file, read of closed file, I/O operation on closed file]
+    broad: true
+    fix: "use the file inside its `with` block; Pillow reads lazily, so call `.load()` or `.convert()` before it closes"
+    example: "ValueError: seek of closed file"
+
+  - id: python/text-is-empty
+    keyword: string index out of range
+    broad: true
+    fix: "a string is empty or too short at {site}: remove blank lines and empty fields from the data, or skip them there"
+    example: "IndexError: string index out of range"
+
+  - id: python/folder-or-file
+    keyword: [Is a directory, Not a directory]
+    broad: true
+    fix:
+      - text: "give the path of a file where this one is a folder; if a listing found it, leave subfolders such as .ipynb_checkpoints out"
+        when: { message: Is a directory }
+      - text: "give the path of a folder where this one is a file; if a listing found it, remove stray files such as .DS_Store"
+        when: { message: Not a directory }
+    example: "IsADirectoryError: [Errno 21] Is a directory: 'data/train'"
 
   - id: python/page-as-code
     keyword: SyntaxError
@@ -600,7 +725,7 @@ cures:
         when: { message: \.(?:pth?|ckpt|safetensors|bin|pdparams|tar|h5|weights)' }
       - text: run the project's preprocessing step that makes `{path}`, or correct the path to it
         when: { message: "\\.(?:pkl|pickle|np[yz]|lmdb|cache|idx|hdf5)'" }
-      - text: correct the path `{path}` in the config or command, or download or create what should be there
+      - text: correct the path `{path}` in the config or command, or run the download or preprocessing step that should create it
         when:
           not:
             message: \.(?:pth?|ckpt|safetensors|bin|pdparams|tar|h5|weights|pkl|pickle|np[yz]|lmdb|cache|idx|hdf5)'
@@ -616,9 +741,9 @@ cures:
     keyword: [exist, not found, not a directory, not a valid, Cannot find, Could not find]
     broad: true
     when:
-      message: (?i)(?:path|dir\w{0,7}|folder|root|file)\b[^\n]{0,160}(?:n't exist|not exist|not found)|(?:not|n't) find[^\n]{0,60}(?:path|dir|folder|file)
-      not:
-        message: No such file
+      message: "(?i)(?:path|dir\\w{0,7}|folder|root|file|[\\\\/]\\w{1,60})\\b[^\\n]{0,160}(?:n't exist|not exist|not found|not a valid (?:dir|folder|file|path))|(?:not|n't) find[^\\n]{0,60}(?:path|dir|folder|file)"
+      not: { message: No such file }
+    causes: [data.missing-file, config.invalid, data.empty, data.corrupt-file]
     fix: correct that path in the command or config, or create or download what it should hold; a relative path starts at the working directory
     example:
       - /project/train.py main raise ValueError(text)
@@ -662,7 +787,7 @@ cures:
   - id: python/bare-assertion
     keyword: AssertionError
     broad: true
-    when: { message: ^AssertionError:? ?(?:\n|$) }
+    when: { not: { message: "^AssertionError: [^\\n]{0,200}\\b(?:must|should|[Pp]lease) " } }
     fix:
       - text: "a line of the data has too few or too many fields: remove blank lines, and check the separator"
         when: { source: 'len\((?:tokens|parts|fields|row|\w{0,12}[sS]plits?|line\w{0,6})\)' }
@@ -671,7 +796,11 @@ cures:
       - text: "too few samples were found: correct the dataset's path, and check its list and file extensions"
         when: { fact: a check that (?:a list has entries|there are samples) }
       - text: change the setting or data so that `{check}` holds, at {site}
-        when: { source: "^assert (?<check>[^\\n]{4,140})$", not: { source: \.\.\.$ } }
+        when:
+          {
+            source: "^assert ?(?<check>[^\\n]{4,140}?)(?:, ?(?:f?[\"']|\\\\$)[^\\n]{0,200})?$",
+            not: { source: \.\.\.$ },
+          }
     example:
       - /project/net.py forward assert width == 224
       - AssertionError
@@ -687,6 +816,8 @@ cures:
         when: { source: argv }
       - text: "{text} comes from a name in a folder whose entries are sorted by number: move that stray file away, or filter it out"
         when: { source: &sorted-names 'sort.{0,80}lambda|lambda.{0,80}int\(' }
+      - text: "{text} has decimals: read it with `int(float(x))`"
+        when: { message: "base 10: '-?\\d{1,20}\\.\\d{1,20}'" }
       - text: 'the file starts with a byte order mark: open it with `encoding="utf-8-sig"`'
         when: { message: ufeff }
       - text: "if a path holds a space, the line was split there: rename such files and folders"
@@ -722,6 +853,8 @@ cures:
     keyword: [SyntaxError, IndentationError, TabError]
     broad: true
     fix:
+      - text: "the installed `{package}` does not parse: upgrade or reinstall it, or use a Python that it supports"
+        when: { raisedIn: library }
       - text: indent that block with spaces only, at {place}
         when: { message: IndentationError|TabError }
       - text: correct the syntax at {place}, or close a bracket that is open on the lines above; if you did not edit that file, it needs another Python (3.6 for f-strings, 3.8 for `:=`, 3.10 for `match`) or a fresh download
@@ -840,7 +973,10 @@ cures:
         when: { message: '\bmodule(?:\.__init__)?\(\) takes' }
       - text: "PyTorch 2.7 dropped the schedulers' `verbose`: remove that last argument, or install `torch<2.7`"
         when: { message: LRScheduler\.__init__ }
-      - "the caller and `{function}` disagree on its arguments: correct the call or the definition, or install the version of that package that the caller was written for"
+      - text: "`{twice}` is given twice, by position and by name: pass the arguments before it by keyword too, or drop one of them"
+        when: { message: "multiple values for (?:keyword )?argument '(?<twice>\\w{1,60})'" }
+      - "the call and the signature of `{function}` disagree: remove the extra argument or add a parameter for it, or install the version of that package that the caller was written for"
+      - *other-release
       - *own-mended
     example: "TypeError: forward() takes 2 positional arguments but 3 were given"
 
@@ -894,9 +1030,9 @@ cures:
   - id: python/branch-unknown
     keyword: NotImplementedError
     broad: true
-    when: { message: ^NotImplementedError:? ?(?:\n|$) }
+    when: { message: '^NotImplementedError(?::? ?[\w.-]{0,40})(?:\n|$)' }
     fix:
-      - "the code has no branch for this case at {place}: choose a model, dataset or option that it handles"
+      - "the code has no branch for this case at {place}: choose a model, dataset or option that it supports, or update the project"
       - "if `{method}` is left to subclasses, implement it in yours, or turn off what calls it"
     example:
       - /project/net.py build raise NotImplementedError
@@ -925,10 +1061,10 @@ cures:
   - id: python/package-does-not-fit
     causes: env.package-version
     broad: true
-    fix: "`{package}` fails at {site}: unless it is given wrong input there, install the version of it that the project's requirements name, which for older code is a downgrade; else upgrade both"
+    fix: "`{package}` fails at {site}: unless it is given wrong input there, install the version of `{package}` that the project's requirements name, which for older code is a downgrade; else upgrade both"
     example:
       - "@/lib/core.py run self.hook(step=1)"
-      - "TypeError: cannot unpack non-iterable Output object"
+      - "TypeError: bases must be types"
 
   - id: python/read-only-property
     keyword: [can't set attribute, has no setter]
@@ -964,6 +1100,18 @@ cures:
         text: "if its `__init__.py` imports `{name}` inside `try`, remove that `except` to see the real error"
         when: { message: __init__\.py }
     example: "ImportError: cannot import name 'Stem' from 'models.blocks' (/work/app/models/blocks.py)"
+
+  - id: python/folder-is-empty
+    keyword: cannot import name
+    broad: true
+    when: { message: "name '?(?<name>\\w{1,60})'?$", raisedIn: user }
+    causes: env.package-version
+    fix:
+      - "if that module is a folder of the project and is empty, fetch it with `git submodule update --init --recursive`"
+      - "else update the project, or install the version of that package that has `{name}`"
+    example:
+      - /project/train.py <module> from nmt import nmt
+      - "ImportError: cannot import name 'nmt'"
 
   - id: python/own-package-lacks-name
     keyword: cannot import name
@@ -1040,3 +1188,45 @@ cures:
     when: { message: '(?:found|exist\w{0,2}|open):? ~/' }
     fix: "`~` is not expanded there: write the absolute path"
     example: "Exception: File not found: ~/data/train.txt"
+
+  - id: python/signal-in-a-thread
+    suggests: code.exception
+    keyword: signal only works in main thread
+    fix: "start the training from the main thread or in a process of its own, not from a web server's or UI's thread"
+    example: "ValueError: signal only works in main thread"
+
+  - id: python/loop-is-running
+    suggests: code.exception
+    keyword: [cannot be called from a running event loop, This event loop is already running]
+    fix: "`await` the call in a notebook, or run the code as a script"
+    example: "RuntimeError: asyncio.run() cannot be called from a running event loop"
+
+  - id: python/flag-declared-twice
+    suggests: code.exception
+    keyword: [conflicting option string, is defined twice]
+    fix: "that option is declared twice: remove or rename one declaration; in a notebook, restart the kernel"
+    example: "argparse.ArgumentError: argument --lr: conflicting option string: --lr"
+
+  - id: python/config-not-read
+    suggests: data.missing-file
+    keyword: NoSectionError
+    fix: "ConfigParser passes over a file that is missing: check the config's path and the working directory, then that it has this section"
+    example: "configparser.NoSectionError: No section: 'train'"
+
+  - id: python/pickle-too-large
+    suggests: kernel.size-limit
+    keyword: ["'i' format requires -2147483648", object larger than 4 GiB, string larger than 4GiB]
+    fix: "an object is too large for this Python's pickle: use Python 3.8 or later, pass `protocol=4`, or {noWorkers}"
+    example: "struct.error: 'i' format requires -2147483648 <= number <= 2147483647"
+
+  - id: python/folder-not-empty
+    suggests: system.permission
+    keyword: [Directory not empty, The directory is not empty]
+    fix: "another process still writes there or holds a file open: let one rank alone rename or remove that folder, close its loggers first, or use a new output folder"
+    example: "OSError: [Errno 39] Directory not empty: 'out'"
+
+  - id: python/copy-onto-itself
+    suggests: config.invalid
+    keyword: are the same file
+    fix: "choose an output folder other than the source, and outside it"
+    example: "shutil.SameFileError: 'a' and 'a' are the same file"

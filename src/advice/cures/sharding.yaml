@@ -196,3 +196,20 @@ cures:
     example:
       - "@/deepspeed/runtime/zero/stage3.py defragment assert len(set(t.dtype for t in tensors)) == 1"
       - AssertionError
+
+  - id: sharding/config-not-found
+    keyword: Expected a string path to an existing deepspeed config
+    fix: "correct the path to the DeepSpeed config; a relative one starts at the working directory"
+    example: "ValueError: Expected a string path to an existing deepspeed config, or a dictionary"
+
+  - id: sharding/precision-unsupported
+    suggests: env.arch-unsupported
+    keyword: Type fp16 is not supported
+    fix: "DeepSpeed sees no GPU with float16: check that it finds one (`ds_report`), or use bf16 or float32"
+    example: "ValueError: Type fp16 is not supported."
+
+  - id: sharding/own-optimizer-refused
+    suggests: config.invalid
+    keyword: "Passing `optimizers` is not allowed if"
+    fix: "set the optimizer in the training arguments or the DeepSpeed config, or override `create_optimizer`"
+    example: "RuntimeError: Passing `optimizers` is not allowed if Deepspeed or PyTorch FSDP is enabled."

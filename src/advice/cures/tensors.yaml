@@ -239,8 +239,12 @@ cures:
 
   - id: tensors/skip-connection
     keyword: Sizes of tensors must match except in dimension
-    when: { zone: forward, not: { uses: transformers } }
-    fix: "use an input whose height and width the model's total stride divides (a multiple of 32, or 64): pad or resize it, or interpolate to the skip connection's size at {place}"
+    when: { not: { uses: transformers, zone: [data, restore] } }
+    causes: model.shape-mismatch
+    fix:
+      - text: "if they are an image's sides, use an input whose height and width the model's total stride divides (a multiple of 32, or 64): pad or resize it, or interpolate to the skip connection's size at {place}"
+        when: { message: 'dimension 1\b' }
+      - "tensors that are concatenated at {place} must have the same size in every other dimension: print their shapes, and correct the setting (batch, frames, channels or heads) that gives the odd one"
     example:
       - /project/unet.py forward x = torch.cat([x, skip], 1)
       - "RuntimeError: Sizes of tensors must match except in dimension 1. Expected size 24 but got size 25"
@@ -258,6 +262,8 @@ cures:
         when: { source: 'classes \+ 5' }
       - text: "the head and `config.vocab_size` disagree: after adding tokens, call `model.resize_token_embeddings(len(tokenizer))` on the whole model"
         when: { source: 'config\.vocab_size', uses: transformers }
+      - text: "if {shape} ends in the vocabulary's size, the head has another: call `model.resize_token_embeddings(len(tokenizer))`"
+        when: { message: 'shape ''\[-1, \d{5,6}\]', source: ^$ }
       - text: "the tensor is empty at {place}: find the filter, mask or split that left nothing, and skip that case"
         when: { message: &of-size-zero 'input (?:of size|with) 0\b' }
       - text: "{size} values do not fill {shape} at {place}: make the input size, the class count and the batch size those that the model was configured for"
@@ -274,13 +280,15 @@ cures:
     when:
       message: tensor a \((?<a>\d{1,12})\) must match the size of tensor b \((?<b>\d{1,12})\) at non-singleton dimension (?<axis>\d)
     fix:
+      - text: "if {limit} is the model's longest position, truncate inputs to it, or raise its maximum length"
+        when: { message: '\((?<limit>512|1024|2048)\)[^\n]{0,80}dimension [13]', source: ^$ }
       - text: "{a} and {b} differ in height or width: resize the inputs to the resolution that the model is configured for, a multiple of its stride"
         when: { message: "dimension [23]", not: { uses: transformers } }
       - text: "the prediction and the target have {a} and {b} values: print both shapes, and make the model's output, its head or the target's layout fit the other"
         when: { zone: loss, message: dimension 0 }
       - text: "{a} and {b} differ in the batch axis: look for a short last batch (`drop_last=True`), or a sample with more or fewer items than the code assumes"
         when: { message: dimension 0, not: { uses: transformers } }
-      - text: "{a} and {b} differ in channels, classes or length: set that number in the config to what the data has"
+      - text: "{a} and {b} differ in channels, classes or length: set that number in the config to what the data has, and give output and target one shape"
         when: { message: dimension 1, not: { uses: transformers } }
       - text: "the lengths {a} and {b} differ: if truncation cut a sample, raise {maxLength}; in attention, set `use_cache=False` and use the transformers release that the model's code was written for"
         when: { uses: transformers }
@@ -520,10 +528,12 @@ cures:
       - "'int' object has no attribute 'backward'"
       - "'float' object has no attribute 'backward'"
       - "'float' object has no attribute 'item'"
+      - "'numpy.float32' object has no attribute 'backward'"
+      - "'numpy.float64' object has no attribute 'backward'"
       - "'int' object has no attribute 'item'"
       - "'int' object has no attribute 'detach'"
       - "'float' object has no attribute 'detach'"
-    fix: "the loss is a plain number here: a term stayed at its initial 0, or `.item()` came too early; start from a tensor, and skip batches that add nothing"
+    fix: "the loss is a plain number here: a term stayed at its initial 0, or `.item()` or `.numpy()` came too early; start from a tensor, and skip batches that add nothing"
     example: "AttributeError: 'int' object has no attribute 'backward'"
 
   - id: tensors/array-for-tensor
@@ -681,6 +691,41 @@ cures:
       - /project/net.py forward y = torch.einsum(form, a, b)
       - "RuntimeError: einsum(): operands do not broadcast"
 
+  - id: tensors/uneven-gather
+    suggests: model.shape-mismatch
+    keyword: [Input tensor at index, "gather got an input of invalid size"]
+    fix: "DataParallel joins outputs whose sizes differ between GPUs: set `drop_last=True`, pad them to one length, or run one process for each GPU with `torchrun`"
+    example: "RuntimeError: Input tensor at index 1 has invalid shape [7, 7], but expected [7, 8]"
+
+  - id: tensors/sample-too-short
+    broad: true
+    when:
+      {
+        message: '(?i)\b(?:frames?|samples?|images?|clips?|audio|utterances?|series|sequences?|signals?)\b[^\n]{0,60}(?:too (?:short|small)|(?:shorter|smaller) than|must be (?:larger|longer))',
+        not: { message: "(?i)batch.?size|number of" },
+      }
+    keyword: [too short, too small, shorter than, smaller than, must be longer, must be larger]
+    fix: "drop or pad the samples that are too short or small, use longer ones, or lower the window, chunk or crop size that they must fill"
+    example: "ValueError: the clip has 3 frames and is too short"
+
+  - id: tensors/vocabulary-without-default
+    keyword: default index is not set
+    fix: 'call `vocab.set_default_index(vocab["<unk>"])`, so that unknown words have an id'
+    example: "RuntimeError: Token Haus not found and default index is not set"
+
+  - id: tensors/slice-does-not-fill
+    keyword: must match the existing size
+    broad: true
+    when: { message: 'tensor \((?<wanted>\d{1,9})\) must match the existing size \((?<got>\d{1,9})\)' }
+    fix:
+      - text: "a sample of {wanted} tokens is longer than the model's {got} positions: tokenize with `truncation=True` and a `max_length` that fits"
+        when:
+          {
+            message: 'existing size \((?:512|514|1024|2048)\) at non-singleton dimension 1[^\n]{0,80}Tensor sizes: \[1, ',
+          }
+      - "{got} values are put where {wanted} belong, at {place}: pad or drop samples that are too short, cut those that are too long, or set that size in the config to what the data has"
+    example: "RuntimeError: The expanded size of the tensor (200) must match the existing size (36) at non-singleton dimension 1."
+
   - id: tensors/leaf-needed
     keyword: ["can't optimize a non-leaf", "requires_grad flags of leaf"]
     fix: "move or compute the tensor first, then make it a leaf: `x = x.detach().requires_grad_()`"
@@ -725,3 +770,73 @@ cures:
     broad: true
     fix: "a batch or list of one lost its axis: give `squeeze` an axis, use `.reshape(-1)`, or set `drop_last=True`"
     example: "TypeError: iteration over a 0-d tensor"
+
+  - id: tensors/other-number-of-axes
+    keyword:
+      - must have same number of dimensions
+      - must have the same number of dimensions as
+      - must be a 3D tensor
+      - of repeat dims can not be smaller
+      - must be greater or equal to the number of dimensions
+      - mat1 must be a matrix
+      - self must be a matrix
+    fix: "one tensor at {place} has an axis more than the other: print their shapes, add the missing dimension with `unsqueeze` or drop the extra one, keep `squeeze()` from dropping a batch of one, and skip tensors that are empty"
+    example: "RuntimeError: Tensors must have same number of dimensions: got 3 and 2"
+
+  - id: tensors/scalars-joined
+    suggests: code.exception
+    keyword: [zero-dimensional tensor (at position, zero-dimensional arrays cannot be concatenated]
+    fix: "join scalars with `stack` in place of `cat`, or give each an axis with `reshape(1)`; `squeeze()` on a batch of one makes them"
+    example: "RuntimeError: zero-dimensional tensor (at position 0) cannot be concatenated"
+
+  - id: tensors/split-of-other-width
+    suggests: model.shape-mismatch
+    keyword: expects split_sizes to sum exactly to
+    fix: "the parts at {place} do not add up to the tensor's width: set the class count, or the sizes of heads or features, to those of the model that made it"
+    example: "RuntimeError: split_with_sizes expects split_sizes to sum exactly to 85 (input tensor's size at dimension 2), but got split_sizes=[4, 1, 3]"
+
+  - id: tensors/resized-with-other-axes
+    suggests: model.shape-mismatch
+    keyword:
+      - same number of spatial dimensions
+      - mode needs 4D input
+      - mode needs 5D input
+      - size shape must match input shape
+    fix: '`interpolate` takes (batch, channels, height, width): add or drop an axis, as for a mask with or without channels; volumes need `mode="trilinear"`'
+    example: "NotImplementedError: Got 5D input, but bilinear mode needs 4D input"
+
+  - id: tensors/classes-in-last-axis
+    keyword: Expected target size
+    when: { message: 'size [\[(]\d{1,9}, \d{1,9}[\])], got (?:torch\.Size\()?\[\d{1,9}(?:, \d{1,9})?\]' }
+    fix: "cross-entropy takes classes in the second axis: flatten with `logits.view(-1, classes)` and `target.view(-1)`, or `permute` the logits, and give both the same length"
+    example: "RuntimeError: Expected target size [8, 10], got [8]"
+
+  - id: tensors/one-hot-of-integers
+    suggests: model.dtype-mismatch
+    keyword: floating point type for target with class probabilities
+    fix: "give the loss class indices without a class axis (`target.argmax(1)` or `squeeze(1)`), or cast one-hot targets with `.float()`"
+    example: "RuntimeError: Expected floating point type for target with class probabilities, got Long"
+
+  - id: tensors/lengths-unsorted
+    suggests: code.exception
+    keyword: [must be sorted in decreasing order, has to be sorted in decreasing order]
+    fix: "pass `enforce_sorted=False` to `pack_padded_sequence`, or sort the batch by length"
+    example: "RuntimeError: `lengths` array must be sorted in decreasing order when `enforce_sorted` is True."
+
+  - id: tensors/transform-in-half
+    suggests: model.dtype-mismatch
+    keyword: when computing in half precision
+    fix: "run that FFT in float32, outside autocast, or turn mixed precision off"
+    example: "RuntimeError: cuFFT only supports dimensions whose sizes are powers of two when computing in half precision"
+
+  - id: tensors/not-contiguous
+    suggests: code.exception
+    keyword: [must be contiguous, input is not contiguous, must be a contiguous tensor, hx is not contiguous]
+    fix: "call `.contiguous()` on that tensor before {place}, after any `permute`, `transpose` or slice"
+    example: "RuntimeError: input must be contiguous"
+
+  - id: tensors/sparse-operand
+    suggests: model.dtype-mismatch
+    keyword: with arguments from the 'Sparse
+    fix: "that operator takes no sparse tensor: convert it with `.to_dense()`, or use the version of PyTorch that the project names"
+    example: "NotImplementedError: Could not run 'aten::index_select' with arguments from the 'SparseCsrCPU' backend."

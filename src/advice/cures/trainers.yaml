@@ -280,7 +280,10 @@ cures:
   - id: trainers/choice-unknown
     keyword: invalid choice
     when: { message: "argument (?<option>[\\w/-]{1,60}): invalid choice" }
-    fix: give `{option}` one of the choices that the message lists; one that a plug-in adds needs that code installed (`pip install -e .`, or `--user-dir` in fairseq)
+    fix:
+      - text: "the value ends in a carriage return: convert the script or config to Unix line endings with `dos2unix`"
+        when: { message: "choice: '[^'\\n]{0,80}\\\\r'" }
+      - give `{option}` one of the choices that the message lists; a newer one needs an upgrade, and one that a plug-in adds needs that code installed (`pip install -e .`, or `--user-dir` in fairseq)
     example: "train.py: error: argument --arch: invalid choice: 'mine' (choose from 'a', 'b')"
 
   - id: trainers/model-unknown
@@ -296,7 +299,10 @@ cures:
       - VersionNotFound
       - No registered env with id
       - DeprecatedEnv
-    fix: import or install the package that registers this environment before `make` (for Atari, `ale-py` and its ROMs), use the version that exists, and keep to one of gym and gymnasium
+    fix:
+      - text: use `{successor}`, or the older gym that still has this version
+        when: { message: "Please use `(?<successor>[\\w/-]{1,60})`" }
+      - import or install the package that registers this environment before `make` (for Atari, `ale-py` and its ROMs), use the version that exists, and keep to one of gym and gymnasium
     example: "gymnasium.error.NameNotFound: Environment `Pong` doesn't exist."
 
   - id: trainers/observation-shape
@@ -722,7 +728,33 @@ cures:
     example: "AttributeError: 'RandomSampler' object has no attribute 'set_epoch'"
 
   - id: trainers/name-registered-twice
-    keyword: ["is already used by a Transformers config", "is already registered in"]
+    keyword: ["is already used by a Transformers config", "is already registered in", Cannot register duplicate]
     broad: true
-    fix: "the installed library now has that name itself: install the release that the project pins, or register yours with `exist_ok=True` (`force=True` in OpenMMLab)"
+    fix:
+      - text: "its module is imported twice, under two names: import it once, by one path"
+        when: { message: duplicate }
+      - "the installed library now has that name itself: install the release that the project pins, upgrade the package that registers it, or register yours with `exist_ok=True` (`force=True` in OpenMMLab)"
     example: "ValueError: 'aimv2' is already used by a Transformers config, pick another name."
+
+  - id: trainers/wandb-value-changed
+    suggests: config.invalid
+    keyword: Attempted to change value of key
+    fix: "pass `allow_val_change=True` to `wandb.config.update`, or start a new run instead of resuming"
+    example: 'wandb.sdk.lib.config_util.ConfigError: Attempted to change value of key "lr" from 0.1 to 0.2'
+
+  - id: trainers/key-not-allowed
+    suggests: config.invalid
+    keyword: "extra keys not allowed @"
+    fix: "remove that key, or move it to the section where this version takes it"
+    example: "voluptuous.error.MultipleInvalid: extra keys not allowed @ data['datasets'][0]['foo']"
+
+  - id: trainers/metric-without-samples
+    suggests: data.empty
+    keyword: [must have at least one example before it can be computed, No samples to concatenate]
+    fix: "the metric got no sample: check that the validation split is not empty, and that `drop_last` leaves it a batch"
+    example: "ignite.exceptions.NotComputableError: Accuracy must have at least one example before it can be computed."
+
+  - id: trainers/latents-are-nan
+    keyword: NaN detected in latents
+    fix: "the VAE overflows in float16: pass `--no_half_vae`, or use bf16"
+    example: "RuntimeError: NaN detected in latents: a.png"

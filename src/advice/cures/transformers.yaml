@@ -86,7 +86,7 @@ cures:
       - text input must be of type
       - text input must of type
       - TextInputSequence must be str
-    fix: "a text is None, NaN or a number: filter out such rows, or convert the column with `str`, before tokenizing"
+    fix: "a text is None, NaN or a number, as from an empty cell: filter out such rows (`dropna()`), or convert the column with `str`, before tokenizing"
     example: "TypeError: TextEncodeInput must be Union[TextInputSequence, Tuple[InputSequence, InputSequence]]"
 
   - id: transformers/ragged-batch
@@ -207,7 +207,10 @@ cures:
 
   - id: transformers/nothing-to-resume
     keyword: [No valid checkpoint found in output directory, Can't find a valid checkpoint at]
-    fix: drop `resume_from_checkpoint` for a first run, or point it at a whole `checkpoint-N` folder, saved without `save_only_model`
+    fix:
+      - drop `resume_from_checkpoint` for a first run, or point it at a whole `checkpoint-N` folder, saved without `save_only_model`
+      - text: if the folder holds only an adapter, upgrade transformers, which resumes those, or load it with `PeftModel.from_pretrained`
+        when: { message: Can't find a valid }
     example: "ValueError: No valid checkpoint found in output directory (out)"
 
   - id: transformers/random-state-at-resume
@@ -355,6 +358,11 @@ cures:
     fix: restart the notebook or process, and create the training arguments and the trainer (or one `Accelerator`) once, in that order
     example: "ValueError: AcceleratorState has already been initialized and cannot be changed, restart your runtime completely"
 
+  - id: transformers/accelerate-absent
+    keyword: ["'PartialState' is not defined", "'init_empty_weights' is not defined"]
+    fix: "transformers could not import accelerate: run `python -m pip install -U accelerate`, then restart Python or the notebook's kernel"
+    example: "NameError: name 'PartialState' is not defined"
+
   - id: transformers/accelerate-config-newer
     keyword: [unexpected keyword argument, had unknown keys]
     when: { stack: accelerate/commands/config/ }
@@ -453,6 +461,40 @@ cures:
     fix:
       - text: labels must be as long as `input_ids`, with -100 for what is not learnt; for one label a sample, use a sequence classification model
         when: { uses: transformers }
-      - text: "give the loss one target for each row of the output: check `view` and `reshape` in the model, which must keep the batch axis (`x.size(0)`), and the input size"
+      - text: "give the loss one target for each row of the output: `view` and `reshape` in the model must keep the batch axis (`x.size(0)`), and for sequences, pad inputs and labels to the same length"
         when: { not: { uses: transformers } }
     example: "ValueError: Expected input batch_size (128) to match target batch_size (32)."
+
+  - id: transformers/end-tokens-differ
+    suggests: data.invalid-values
+    keyword: same number of <eos> tokens
+    fix: "some texts hold the end token (`</s>`) themselves: remove it from them, and truncate with the tokenizer"
+    example: "ValueError: All examples must have the same number of <eos> tokens."
+
+  - id: transformers/boxes-not-scaled
+    suggests: data.invalid-values
+    keyword: should be within 0-1000 range
+    fix: "scale each box to 0-1000 by the page's width and height, and clip it"
+    example: "IndexError: The `bbox` coordinate values should be within 0-1000 range."
+
+  - id: transformers/metric-input
+    suggests: data.shape-mismatch
+    keyword: [references don't match the expected format, Mismatch in the number of predictions]
+    fix: "give the metric one prediction for each reference, in the form that it lists: take `argmax` of logits, flatten, and decode ids to text"
+    example: "ValueError: Mismatch in the number of predictions (10) and references (12)"
+
+  - id: transformers/start-token-unset
+    suggests: config.invalid
+    keyword:
+      - set the decoder_start_token_id
+      - config.pad_token_id has to be defined
+      - "`bos_token_id` has to be defined"
+      - set the pad_token_id attribute
+    fix: "set `decoder_start_token_id` and `pad_token_id` in `model.config` and `model.generation_config`, from the tokenizer"
+    example: "ValueError: self.model.config.pad_token_id has to be defined."
+
+  - id: transformers/two-precisions
+    suggests: config.invalid
+    keyword: At most one of fp16 and bf16
+    fix: "turn one off: keep `bf16` on Ampere or newer GPUs, and `fp16` on older ones"
+    example: "ValueError: At most one of fp16 and bf16 can be True, but not both"

@@ -1,6 +1,6 @@
 cures:
   - id: workers/not-picklable
-    keyword: [Can't pickle, cannot pickle, can't pickle, Can't get local object]
+    keyword: [Can't pickle, cannot pickle, can't pickle, Can't get local object, "cannot serialize '_io"]
     when: { not: { zone: save } }
     fix:
       - "{noWorkers}: workers that are spawned, as on Windows and macOS, get the dataset by pickle"
