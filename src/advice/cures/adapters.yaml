@@ -117,6 +117,6 @@ cures:
 
   - id: adapters/merging-quantized
     suggests: config.invalid
-    keyword: [Cannot merge LORA layers when, "`save_pretrained` on a 4-bit converted model"]
+    keyword: [Cannot merge LORA layers when the model is, "`save_pretrained` on a 4-bit converted model"]
     fix: "load the base model again in 16 bits, add the adapter, and merge and save that"
     example: "ValueError: Cannot merge LORA layers when the model is loaded in 8-bit mode"

@@ -30,6 +30,7 @@ cures:
 
   - id: data-files/opencv-argument
     keyword: [Overload resolution failed, Expected Ptr<cv::UMat>, Layout of the output array]
+    when: { not: { message: src data type = } }
     fix: give OpenCV coordinates as Python ints, and images as contiguous uint8 NumPy arrays (`np.ascontiguousarray`)
     example: "cv2.error: OpenCV(4.5.2) error: (-5:Bad argument) Overload resolution failed:"
 
@@ -324,6 +325,7 @@ cures:
 
   - id: data-files/entry-absent
     keyword: ["is not a file in the archive", "open object ("]
+    when: { not: { message: invalid identifier type } }
     fix: "the file lacks the entry that the code reads: list its keys, then correct the name, or make the file again with the project's preprocessing script"
     example: "KeyError: 'label is not a file in the archive'"
 
@@ -345,7 +347,6 @@ cures:
     example: "TypeError: h5py objects cannot be pickled"
 
   - id: data-files/hdf5-shared
-    suggests: process.multiprocessing
     keyword: [inflate() failed, wrong B-tree signature, filter returned failure during read]
     fix: "if workers share one open HDF5 file, open it in each worker, or {noWorkers}; if it still fails, the file is damaged: write or download it again"
     example: "OSError: Can't read data (inflate() failed)"
@@ -354,9 +355,13 @@ cures:
     suggests: code.exception
     keyword:
       - Not a location (invalid object ID)
+      - Not a location id (invalid object ID)
       - Invalid dataset identifier
       - Not a dataset (not a dataset)
       - Invalid location identifier
+      - Invalid group (or file) id
+      - identifier is not of specified type
+      - invalid identifier type to function
     fix: "the HDF5 file is closed already: read the arrays with `[()]` inside the `with` block, or keep it open"
     example: "ValueError: Not a location (invalid object ID)"
 

@@ -72,7 +72,7 @@ cures:
 
   - id: datasets/column-absent
     suggests: config.invalid
-    keyword: [not in the dataset. Current columns, doesn't exist in the dataset. Current columns]
+    keyword: not in the dataset. Current columns
     fix: "name a column that the message lists, in the option for it or in `remove_columns`, or rename yours with `rename_column`"
     example: "ValueError: Column to remove ['text'] not in the dataset. Current columns in the dataset: ['a']"
 

@@ -62,8 +62,8 @@ cures:
 
   - id: detection/box-fields
     suggests: config.invalid
-    keyword: ["'label_fields' are not valid", "Please specify 'label_fields'"]
-    fix: "pass the labels to the transform under the name that `label_fields` gives, beside `bboxes`"
+    keyword: ["'label_fields' are not valid", "Please specify 'label_fields'", label_fields must be specified]
+    fix: "name the labels in `label_fields`, and pass them to the transform under that name, beside `bboxes`"
     example: "ValueError: Your 'label_fields' are not valid - them must have same names as params in dict"
 
   - id: detection/batch-of-images

@@ -8,6 +8,7 @@ cures:
       - no valid patch size candidates
       - cannot go further than history length
       - too short for obtaining even one training point
+      - too short to extract even a single example
     fix: "the series are too short for one window: use longer series, or lower the context (input, encoder) length, the lags and the prediction length; check that the id column groups whole series"
     example: "Exception: Reached maximum number of idle transformation calls."
 

@@ -33,6 +33,7 @@ cures:
       - "requires `torch-cluster`"
       - "requires 'torch-cluster'"
       - "requires 'torch-sparse'"
+      - "requires 'pyg-lib"
     fix: "install that extension (`pyg-lib`, `torch-sparse` or `torch-cluster`) from PyG's wheels for exactly this PyTorch and CUDA"
     example: "ImportError: 'NeighborSampler' requires either 'pyg-lib' or 'torch-sparse'"
 
@@ -40,7 +41,12 @@ cures:
     suggests: env.package-version
     keyword: Graph' object has no attribute
     when: { message: "attribute '(?:node|edge|\\w{1,12}_iter|selfloop_edges|number_of_selfloops)'" }
-    fix: "NetworkX 2 renamed these: write `.nodes`, `.edges()` and `.adjacency()` for `.node`, `.edges_iter()` and `.adjacency_iter()`, or install `networkx<2`"
+    fix:
+      - text: "NetworkX 2 renamed it: write `.nodes` for `.node` and `.adj` for `.edge`, and drop `_iter` from a method's name"
+        when: { not: { message: selfloop } }
+      - text: "NetworkX 2 made it a function: write `nx.selfloop_edges(graph)` or `nx.number_of_selfloops(graph)`"
+        when: { message: selfloop }
+      - "or install `networkx<2`, which needs Python 3.8 or older"
     example: "AttributeError: 'Graph' object has no attribute 'node'"
 
   - id: graphs/networkx-two

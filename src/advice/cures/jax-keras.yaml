@@ -347,13 +347,16 @@ cures:
 
   - id: jax-keras/not-compiled
     suggests: code.exception
-    keyword: [must compile a model before, must compile your model before]
+    keyword: [must compile a model before, must compile your model before, "must call `compile()` before"]
     fix: "call `model.compile(optimizer, loss)` before `fit` or `evaluate`, also after loading it"
     example: "ValueError: You must compile a model before training/testing."
 
   - id: jax-keras/generator-has-targets
     suggests: code.exception
-    keyword: ["`y` argument is not supported when using", "`validation_split` is only supported for"]
+    keyword:
+      - "`y` argument is not supported when using"
+      - "`y` should not be passed"
+      - "`validation_split` is only supported for"
     fix: "let the generator or dataset yield (inputs, targets), pass the other arguments of `fit` by keyword, and give `validation_data` its own"
     example: "ValueError: `y` argument is not supported when using python generator as input."
 
@@ -363,12 +366,13 @@ cures:
       - "input(s), but it received"
       - the list of Numpy arrays that you are passing
       - Output of generator should be a tuple
+      - the generator must return a tuple
     fix: "give the model one array for each of its inputs, and let a generator yield tuples: `((x1, x2), y)`"
     example: 'ValueError: Layer "model" expects 2 input(s), but it received 1 input tensors.'
 
   - id: jax-keras/layer-names
     suggests: code.exception
-    keyword: [All layer names should be unique, No such layer]
+    keyword: [All layer names should be unique, All operation names should be unique, No such layer]
     fix: "layers are numbered anew for each model that is built: call `keras.backend.clear_session()` first, or give the layers their own names and use those of `model.summary()`"
     example: "ValueError: No such layer: conv2d"
 

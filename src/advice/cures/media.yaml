@@ -2,7 +2,7 @@
 cures:
   - id: media/size-of-zero
     suggests: data.invalid-values
-    keyword: [inv_scale_x > 0, "!dsize.empty()", dsize.area() > 0]
+    keyword: [inv_scale_x > 0, "!dsize.empty()"]
     fix: "the size to resize to came out as 0: skip boxes and images that are too thin, or keep each side at 1 or more"
     example: "cv2.error: OpenCV(4.5.1) resize.cpp:4054: error: (-215:Assertion failed) inv_scale_x > 0 in function 'resize'"
 
@@ -14,7 +14,7 @@ cures:
 
   - id: media/images-of-other-sizes
     suggests: data.shape-mismatch
-    keyword: Sizes of input arguments do not match
+    keyword: [Sizes of input arguments do not match, inputs not broadcast-compatible]
     fix: "give both images the same size and number of channels before {place}"
     example: "cv2.error: OpenCV(4.5.1) arithm.cpp:650: error: (-209:Sizes of input arguments do not match) The operation is neither 'array op array'"
 
@@ -45,12 +45,18 @@ cures:
 
   - id: media/stereo
     suggests: data.shape-mismatch
-    keyword:
-      - Invalid shape for monophonic audio
-      - padding with non-constant padding are supported
-      - Mono data must have shape
-    fix: "convert the audio files to mono (`ffmpeg -ac 1`), or average the channels as they are loaded"
+    keyword: [Invalid shape for monophonic audio, Mono data must have shape]
+    fix: &make-mono "convert the audio files to mono (`ffmpeg -ac 1`), or average the channels as they are loaded"
     example: "librosa.util.exceptions.ParameterError: Invalid shape for monophonic audio: ndim=2, shape=(1000, 2)"
+
+  - id: media/stereo-in-spectrogram
+    suggests: data.shape-mismatch
+    keyword: [padding with non-constant padding are supported, Padding size 2 is not supported for 4D]
+    when: { stack: "(?i)stft|spectrogram|mel_|audio" }
+    fix: *make-mono
+    example:
+      - /project/features.py spectrogram wave = F.pad(wave[:, None], (384, 384), "reflect")
+      - "NotImplementedError: Padding size 2 is not supported for 4D input tensor."
 
   - id: media/integer-audio
     suggests: model.dtype-mismatch
@@ -88,6 +94,10 @@ cures:
 
   - id: media/logged-scalar
     suggests: code.exception
-    keyword: [scalar should be 0D, or caffe2 blob name are expected, but numpy array or torch tensor are expected]
+    keyword:
+      - scalar should be 0D
+      - Tensor should contain one element
+      - or caffe2 blob name are expected
+      - but numpy array or torch tensor are expected
     fix: "give TensorBoard one number for each tag: take `.mean()`, log a dict's entries one by one, and skip None and text"
     example: "AssertionError: scalar should be 0D"

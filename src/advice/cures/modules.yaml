@@ -45,6 +45,7 @@ cures:
     keyword:
       - Tracer cannot infer type of
       - can be output from traced functions
+      - cannot be traced. Only Tensors
       - Encountering a dict at the output of the tracer
     fix: "tracing takes and gives only tensors and tuples of them: skip `add_graph` or the export, or wrap the model so that it does"
     example: "RuntimeError: Tracer cannot infer type of ({'a': tensor([1.])},)"

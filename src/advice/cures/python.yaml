@@ -1215,7 +1215,8 @@ cures:
 
   - id: python/pickle-too-large
     suggests: kernel.size-limit
-    keyword: ["'i' format requires -2147483648", object larger than 4 GiB, string larger than 4GiB]
+    keyword: ["'i' format requires -2147483648", object larger than 4 GiB, string larger than 4 GiB]
+    when: { not: { source: 'struct\.pack' } }
     fix: "an object is too large for this Python's pickle: use Python 3.8 or later, pass `protocol=4`, or {noWorkers}"
     example: "struct.error: 'i' format requires -2147483648 <= number <= 2147483647"
 

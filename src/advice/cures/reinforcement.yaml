@@ -13,8 +13,7 @@ cures:
 
   - id: reinforcement/other-gym
     suggests: env.package-version
-    keyword: [not a Gymnasium environment, must inherit from the gym]
-    when: { not: { message: must inherit } }
+    keyword: not a Gymnasium environment
     fix: "import `gymnasium` in place of `gym`, for the spaces too, or install the release of the trainer that was written for gym (`stable-baselines3<2`)"
     example: "ValueError: The environment is of type <class 'Foo'>, not a Gymnasium environment."
 
@@ -26,13 +25,13 @@ cures:
 
   - id: reinforcement/roms-absent
     suggests: env.missing-package
-    keyword: [ROM is missing for, unable to find the game]
+    keyword: [ROM is missing for, Unable to find the game]
     fix: "install the Atari ROMs: a recent `ale-py` has them, and older ones need `AutoROM --accept-license`"
     example: "Exception: ROM is missing for pong, see the instructions"
 
   - id: reinforcement/box2d-absent
     suggests: env.missing-package
-    keyword: [module 'gym.envs.box2d' has no, module '_Box2D' has no]
+    keyword: module 'gym.envs.box2d' has no
     fix: "install swig, then Box2D: `pip install 'gymnasium[box2d]'`, or `box2d-py` for gym"
     example: "AttributeError: module 'gym.envs.box2d' has no attribute 'LunarLander'"
 

@@ -199,8 +199,17 @@ cures:
 
   - id: sharding/config-not-found
     keyword: Expected a string path to an existing deepspeed config
-    fix: "correct the path to the DeepSpeed config; a relative one starts at the working directory"
+    fix: &correct-config-path "correct the path to the DeepSpeed config; a relative one starts at the working directory"
     example: "ValueError: Expected a string path to an existing deepspeed config, or a dictionary"
+
+  # DeepSpeed reads a path that does not exist as base64.
+  - id: sharding/config-path-as-base64
+    keyword: binascii.Error
+    when: { stack: 'deepspeed[\\/]runtime[\\/]config\.py' }
+    fix: *correct-config-path
+    example:
+      - "@/deepspeed/runtime/config.py __init__ text = decode(config)"
+      - "binascii.Error: Incorrect padding"
 
   - id: sharding/precision-unsupported
     suggests: env.arch-unsupported

@@ -78,6 +78,13 @@ cures:
     fix: "the table is empty or has fewer rows or columns than {place} reads: check the filter or date range before it, and the file's separator"
     example: "IndexError: single positional indexer is out-of-bounds"
 
+  - id: tables/column-absent
+    suggests: config.invalid
+    keyword: "' doesn't exist"
+    when: { message: "Column '(?<name>[^'\\n]{1,80})' doesn't exist" }
+    fix: "the dataset has no column `{name}`: read one of its `column_names`, or rename yours with `rename_column`"
+    example: "ValueError: Column 'label' doesn't exist."
+
   - id: tables/date-format
     suggests: data.corrupt-file
     keyword:
@@ -95,6 +102,7 @@ cures:
       - not supported for the input types
       - did not contain a loop with signature
       - cannot perform reduce with flexible type
+      - resolved dtypes are not compatible with
       - loop of ufunc does not support argument
       - No conversion path for dtype
       - Object dtype dtype('O') has no native
@@ -183,9 +191,9 @@ cures:
     keyword:
       - special JSON characters in feature name
       - DataFrame.dtypes for data must be
-      - feature_names may not contain
+      - "may not contain [, ] or <"
       - pandas dtypes must be int
-    fix: "give the columns plain names, and convert those of text to `category` or to numbers"
+    fix: "give the columns plain names, and convert those of text to numbers, or to `category` (with `enable_categorical=True` in XGBoost)"
     example: "lightgbm.basic.LightGBMError: Do not support special JSON characters in feature name."
 
   - id: tables/labels-missing

@@ -693,7 +693,7 @@ cures:
 
   - id: tensors/uneven-gather
     suggests: model.shape-mismatch
-    keyword: [Input tensor at index, "gather got an input of invalid size"]
+    keyword: [Input tensor at index, Gather got an input of invalid size]
     fix: "DataParallel joins outputs whose sizes differ between GPUs: set `drop_last=True`, pad them to one length, or run one process for each GPU with `torchrun`"
     example: "RuntimeError: Input tensor at index 1 has invalid shape [7, 7], but expected [7, 8]"
 
@@ -831,7 +831,7 @@ cures:
 
   - id: tensors/not-contiguous
     suggests: code.exception
-    keyword: [must be contiguous, input is not contiguous, must be a contiguous tensor, hx is not contiguous]
+    keyword: [must be contiguous, must be a contiguous tensor, hx is not contiguous, cx is not contiguous]
     fix: "call `.contiguous()` on that tensor before {place}, after any `permute`, `transpose` or slice"
     example: "RuntimeError: input must be contiguous"
 

@@ -2,10 +2,9 @@
 cures:
   - id: text/gensim-three
     suggests: env.package-version
-    keyword: [Gensim 4.0.0, "'_vocab'"]
-    when: { message: Gensim }
+    keyword: Gensim 4.0.0
     fix: "Gensim 4 renamed it: use `key_to_index`, `index_to_key` and `model.wv`, or install `gensim<4`"
-    example: "AttributeError: The vocab attribute was removed from KeyedVectors in Gensim 4.0.0."
+    example: "AttributeError: The vocab attribute was removed from KeyedVector in Gensim 4.0.0."
 
   - id: text/vocabulary-is-empty
     suggests: data.empty
@@ -58,7 +57,7 @@ cures:
 
   - id: text/tokenizer-file-absent
     suggests: data.missing-file
-    keyword: "TypeError: not a string"
+    keyword: ["TypeError: not a string", Either model_file or model_proto must be specified]
     fix: "SentencePiece got no path: put `tokenizer.model` into the model's folder, or load the tokenizer with `AutoTokenizer`"
     example: "TypeError: not a string"
 
@@ -68,6 +67,7 @@ cures:
       - not available when using non-fast tokenizers
       - not available when using Python tokenizers
       - not available when using Python-based tokenizers
+      - not available when using Python based tokenizers
     fix: "load the fast tokenizer: `AutoTokenizer.from_pretrained(name, use_fast=True)`"
     example: "ValueError: word_ids() is not available when using non-fast tokenizers"
 
