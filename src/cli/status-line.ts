@@ -13,7 +13,8 @@ export class StatusLine {
 
   /** `fraction` is the share of the work that is done, where the total is known. */
   update(text: string, fraction?: number): void {
-    if (!process.stderr.isTTY || Date.now() < this.nextDraw) return;
+    // In this order, because Node sets up the stream at its first use.
+    if (Date.now() < this.nextDraw || !process.stderr.isTTY) return;
     const filled = Math.round(Math.min(fraction ?? 0, 1) * BAR_WIDTH);
     const bar = fraction === undefined ? "" : `${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)} `;
     process.stderr.write(

@@ -27,7 +27,10 @@ export class RuleIndex {
   /** The specific rules that may fit a message, in their order. */
   candidatesFor(message: string): readonly Rule[] {
     const { specific } = this;
-    if (++this.asked <= MESSAGES_TO_PAY_FOR_IT) return specific;
+    if (++this.asked <= MESSAGES_TO_PAY_FOR_IT) {
+      const isHeld = (keyword: string): boolean => message.includes(keyword);
+      return specific.filter(({ keyword }) => keyword.length === 0 || keyword.some(isHeld));
+    }
     this.search ??= {
       automaton: new KeywordAutomaton(specific.flatMap(({ keyword }) => keyword.map((text) => ({ text, flags: 0 })))),
       owners: specific.flatMap(({ keyword }, place) => keyword.map(() => place)),

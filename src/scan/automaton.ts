@@ -24,8 +24,10 @@ export const COLOURED = 1 << 29;
 
 export const newSearch = (): Search => ({ row: 0, word: BETWEEN_WORDS, found: [] });
 
+const NOT_ASCII = /[^ -~]/;
+
 function asBytes(text: string): string {
-  return /[^ -~]/.test(text) ? Buffer.from(text).toString("latin1") : text;
+  return NOT_ASCII.test(text) ? Buffer.from(text).toString("latin1") : text;
 }
 
 function hashOf(keyword: number): number {
@@ -39,38 +41,35 @@ function including(found: readonly number[], keyword: number): readonly number[]
 
 /** Finds many case-sensitive keywords at once. */
 export class KeywordAutomaton {
-  /** These arrays have an entry for each distinct keyword. */
-  private readonly flags: number[] = [];
-  /** What it adds to the hash of a line. */
-  private readonly hashes: number[] = [];
-  /** Its places in the list that was given, which may name it many times. */
-  private readonly places: number[][] = [];
+  /** The list that was given may name a keyword many times. These arrays know it by its first place. */
+  private readonly flags: Int32Array;
+  /** Whether it adds to the hash of a line. */
+  private readonly isHashed: Uint8Array;
+  private readonly laterPlaces = new Map<number, number[]>();
   private readonly dfa: Dfa;
   private readonly words: WholeWords;
 
-  constructor(keywords: readonly Keyword[]) {
-    const patterns: string[] = [];
+  constructor(private readonly keywords: readonly Keyword[]) {
+    const all: Keyword[] = [
+      ...keywords,
+      ...PASTED_COLOUR_STARTS.map((text) => ({ text, flags: COLOURED, incidental: true })),
+    ];
+    const patterns = new Array<string>(all.length).fill("");
     const words = new Map<string, number>();
     const parts = new Map<string, number>();
-    const indexOf = (text: string, wholeWord?: boolean): number => {
-      const indexes = wholeWord ? words : parts;
-      const known = indexes.get(text);
-      if (known !== undefined) return known;
-      indexes.set(text, patterns.length);
-      this.flags.push(0);
-      this.hashes.push(0);
-      this.places.push([]);
-      return patterns.push(wholeWord ? "" : asBytes(text)) - 1;
-    };
-    keywords.forEach(({ text, flags, wholeWord, incidental }, place) => {
-      const index = indexOf(text, wholeWord);
-      this.places[index]?.push(place);
-      this.flags[index] = (this.flags[index] as number) | flags;
-      if (!incidental) this.hashes[index] = hashOf(index);
-    });
-    for (const text of PASTED_COLOUR_STARTS) {
-      const index = indexOf(text);
-      this.flags[index] = (this.flags[index] as number) | COLOURED;
+    this.flags = new Int32Array(all.length);
+    this.isHashed = new Uint8Array(all.length);
+    for (let place = 0; place < all.length; place++) {
+      const { text, flags, wholeWord, incidental } = all[place] as Keyword;
+      const firstPlaces = wholeWord ? words : parts;
+      const first = firstPlaces.get(text) ?? place;
+      this.flags[first] = (this.flags[first] as number) | flags;
+      if (!incidental) this.isHashed[first] = 1;
+      if (first < place) this.laterPlaces.set(first, [...(this.laterPlaces.get(first) ?? []), place]);
+      else {
+        firstPlaces.set(text, place);
+        if (!wholeWord) patterns[place] = asBytes(text);
+      }
     }
     this.dfa = new Dfa(patterns);
     this.words = new WholeWords(words);
@@ -81,8 +80,8 @@ export class KeywordAutomaton {
     const bytes = Buffer.from(text);
     const search = this.advanced(newSearch(), bytes, 0, bytes.length);
     const places: number[] = [];
-    for (const index of this.keywordsAtEnd(search)) places.push(...(this.places[index] as number[]));
-    return places;
+    for (const first of this.keywordsAtEnd(search)) places.push(first, ...(this.laterPlaces.get(first) ?? []));
+    return places.filter((place) => place < this.keywords.length);
   }
 
   /** A search after `bytes[from, to)` too. If they add no keyword, `found` is the same array. */
@@ -120,7 +119,7 @@ export class KeywordAutomaton {
     let hash = 0;
     for (const index of this.keywordsAtEnd(search)) {
       flags |= this.flags[index] as number;
-      hash = (hash + (this.hashes[index] as number)) | 0;
+      if (this.isHashed[index]) hash = (hash + hashOf(index)) | 0;
     }
     return { flags, hash };
   }

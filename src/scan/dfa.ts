@@ -39,14 +39,14 @@ export class Dfa {
 
   /** Each character of a pattern stands for one byte. */
   constructor(private readonly patterns: readonly string[]) {
-    const text = patterns.join("");
+    const bytes = Buffer.from(patterns.join(""), "latin1");
     let width = OTHER_BYTES + 1;
-    for (let byte = 0; byte < 256; byte++) if (text.includes(String.fromCharCode(byte))) this.columns[byte] = width++;
+    for (let byte = 0; byte < 256; byte++) if (bytes.includes(byte)) this.columns[byte] = width++;
     this.width = this.freeRow = width;
     this.table = new Int32Array(FIRST_ROWS * width);
     this.nextMatch = new Int32Array(patterns.length);
     this.table[MATCH_CELL] = NO_MATCH;
-    const all = [...patterns.keys()].filter((index) => patterns[index] !== "");
+    const all = patterns.map((_, index) => index).filter((index) => patterns[index] !== "");
     this.fillRow(0, { patterns: all, length: 0, parentFallback: -1 }, -1);
   }
 
@@ -90,7 +90,9 @@ export class Dfa {
   private fillRow(row: number, { patterns, length }: Prefix, fallback: number): void {
     const { table, prefixes } = this;
     const firstChild = prefixes.length;
-    for (const index of patterns) {
+    // Every start runs this some ten thousand times, before V8 has done away with the cost of iterators.
+    for (let at = 0; at < patterns.length; at++) {
+      const index = patterns[at] as number;
       const pattern = this.patterns[index] as string;
       if (pattern.length === length) {
         this.nextMatch[index] = table[row + MATCH_CELL] as number;
