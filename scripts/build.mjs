@@ -2,11 +2,12 @@
 import { execFileSync } from "node:child_process";
 import { chmod, copyFile, cp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
-import { basename, join, relative } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import loadWabt from "wabt";
 import { packedCures } from "./cure-packs.mjs";
+import { diagnoseScripts } from "./diagnose-scripts.mjs";
 import { thirdPartyNotices } from "./notices.mjs";
 import { requiredTexts } from "./required-texts.mjs";
 import { packedRules } from "./rule-packs.mjs";
@@ -67,43 +68,19 @@ async function checkedRules() {
     rule.pattern && rule.keyword.length === 0 ? { ...rule, required: requiredTexts(rule.pattern) } : rule,
   );
 }
-const HAS_REQUIRE = "export const createRequire = () => __bundleRequire;";
-/** Node takes milliseconds to load each of these. Commander needs processes only for commands in files of their own. */
-const STAND_INS = { module: HAS_REQUIRE, "node:module": HAS_REQUIRE, "node:child_process": "" };
-// `diagnose` once more as a plain script, because Node 20 can keep compiled code only for those.
-const onlyDiagnose = {
-  name: "only-diagnose",
-  setup(bundler) {
-    bundler.onResolve({ filter: /./ }, ({ kind, importer, path }) => {
-      if (Object.hasOwn(STAND_INS, path) && (path !== "node:child_process" || importer.includes("commander")))
-        return { path, namespace: "stand-in" };
-      const isOtherCommand = /^src.cli.commands.(?!diagnose)/.test(relative(".", importer));
-      // src/cli/start.ts leaves a diagnosis that reads data to the modules.
-      const readsData = /(?:check\/check|proof\/data|settings(?:\/resolve)?)\.js$/.test(path);
-      return kind === "dynamic-import" && (isOtherCommand || readsData) ? { external: true } : undefined;
-    });
-    bundler.onLoad({ filter: /./, namespace: "stand-in" }, ({ path }) => ({ contents: STAND_INS[path] }));
-  },
-};
-const { outputFiles } = await build({
-  ...forNode,
-  plugins: [onlyDiagnose],
-  entryPoints: ["src/cli/main.ts"],
-  write: false,
-  format: "cjs",
-  define: { ...forNode.define, "import.meta.url": "__bundleUrl" },
-  supported: { "dynamic-import": false },
-  banner: { js: '(function (require, __bundleUrl) { "use strict"; const __bundleRequire = require;' },
-  footer: { js: "})" },
-});
 // ASCII loads sooner than UTF-8. esbuild has escaped all but the characters in patterns.
 const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-await writeFile("dist/diagnose.cjs", outputFiles[0].text.replace(/[\u0080-\uffff]/g, escaped));
+for (const [name, text] of Object.entries(await diagnoseScripts(forNode)))
+  await writeFile(`dist/${name}.cjs`, text.replace(/[\u0080-\uffff]/g, escaped));
 await build({
   ...forNode,
-  entryPoints: ["src/cli/start.ts"],
+  entryPoints: [
+    { in: "src/cli/start.ts", out: "firstfault" },
+    { in: "src/cli/precompiled.ts", out: "precompiled" },
+  ],
   external: ["./main.js"],
-  outfile: "dist/firstfault.cjs",
+  outdir: "dist",
+  outExtension: { ".js": ".cjs" },
   format: "cjs",
   define: { ...forNode.define, "import.meta.url": "__bundleUrl" },
   banner: { js: '#!/usr/bin/env node\nconst __bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
@@ -132,12 +109,14 @@ await cp("data/releases", "dist/releases", { recursive: true });
 const rules = await checkedRules();
 await writeFile("dist/rules.json", JSON.stringify(rules).replace(/[\u0080-\uffff]/g, escaped));
 const cures = packedCures(await loaded("src/advice/read-cures.ts"), rules);
-await writeFile(
-  "dist/cures.json",
-  JSON.stringify(cures.map(({ example, ...cure }) => cure)).replace(/[\u0080-\uffff]/g, escaped),
-);
+const cureLines = [
+  cures.map(({ keyword, causes, rules }) => ({ keyword, causes, rules })),
+  ...cures.map(({ example, ...cure }) => cure),
+].map((each) => JSON.stringify(each));
+await writeFile("dist/cures.jsonl", cureLines.join("\n").replace(/[\u0080-\uffff]/g, escaped));
 const encodingDetector = "node_modules/jschardet/build/index.cjs";
 await copyFile(encodingDetector, "dist/jschardet.cjs");
 await writeFile("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices(metafile, [...assets, encodingDetector]));
 await chmod("dist/firstfault.cjs", 0o755);
 execFileSync(process.execPath, ["scripts/precompile.mjs"], { stdio: ["ignore", "ignore", "inherit"] });
+await rm("dist/precompiled.cjs");

@@ -12,12 +12,19 @@ export interface Chosen {
   fix: string[];
 }
 
-let builtIn: readonly Cure[] | undefined;
+/** What tells whether a cure may concern a failure. */
+type Entry = Pick<Cure, "keyword" | "causes" | "rules">;
 
-/** The build checks the packs, and leaves their cures as ASCII JSON. */
-function builtInCures(): readonly Cure[] {
-  builtIn ??= JSON.parse(readFileSync(assetPath("cures.json"), "latin1")) as Cure[];
-  return builtIn;
+let builtIn: { entries: readonly Entry[]; lines: readonly string[] } | undefined;
+
+/** The build checks the packs, and leaves lines of ASCII JSON: the entries, then each cure. Few have to be parsed. */
+function builtInCures(isWanted: (entry: Entry) => boolean): Cure[] {
+  if (!builtIn) {
+    const [entries = "", ...lines] = readFileSync(assetPath("cures.jsonl"), "latin1").split("\n");
+    builtIn = { entries: JSON.parse(entries), lines };
+  }
+  const { entries, lines } = builtIn;
+  return lines.filter((_, place) => isWanted(entries[place] as Entry)).map((line) => JSON.parse(line));
 }
 
 /** Those that know the words come first, the more conditions the sooner. Those for a whole cause stay as written. */
@@ -27,7 +34,7 @@ function precisionOf({ keyword, rules, when: { not, ...when }, broad }: Cure): n
 
 /** A cure that names no cause is about the message, and so goes with its best reading. */
 export function cureFor(cause: Pick<Candidate, "id" | "rules"> | null, isBest: boolean, run: Case): Chosen | null {
-  const concerned = builtInCures().filter(
+  const concerned = builtInCures(
     ({ keyword, causes, rules }) =>
       (causes ? cause !== null && causes.includes(cause.id) : isBest) &&
       (!rules || rules.some((id) => cause?.rules.includes(id))) &&

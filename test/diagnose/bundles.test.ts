@@ -19,12 +19,31 @@ function expectAlike(args) {
   return stdout;
 }
 
-test("V8 accepts the code that the build saved", () => {
-  const script = `const [file, cache] = process.argv.slice(1).map((path) => fs.readFileSync(path));
-    console.log(new vm.Script(file.toString("latin1"), { cachedData: cache }).cachedDataRejected);`;
-  const files = ["diagnose.cjs", `diagnose-${process.versions.v8}-${process.arch}.cache`];
-  const { stdout } = spawnSync(process.execPath, ["-e", script, ...files.map((name) => join(DIST, name))]);
-  expect(`${stdout}`).toContain("false");
+/** For each script that a diagnosis loads, whether V8 took the code that the build saved. */
+function acceptedFor(path) {
+  const spy = `const vm = require("node:vm");
+    vm.Script = class extends vm.Script {
+      constructor(source, options) {
+        super(source, options);
+        console.error(require("node:path").basename(options.filename), !this.cachedDataRejected);
+      }
+    };`;
+  const args = ["--require", join(folderWith({ "spy.cjs": spy }), "spy.cjs"), BIN, "diagnose", path];
+  return spawnSync(process.execPath, args, { encoding: "utf8" }).stderr.trim().split("\n");
+}
+
+test.each(["torch-label", "torch-absent-package", "torchrun-label", "hf-healthy"])(
+  "%s needs only the first script",
+  (scenario) => {
+    expect(acceptedFor(`${LAB}/${scenario}/train.log`)).toEqual(["diagnose.cjs true"]);
+  },
+);
+
+test.each([
+  ["a short log", "mmseg-mask-value/train.log"],
+  ["long logs", "mmseg-mask-value"],
+])("V8 accepts the second script after it was tuned for %s", (_, path) => {
+  expect(acceptedFor(`${LAB}/${path}`)).toEqual(["diagnose.cjs true", "diagnose-rest.cjs true"]);
 });
 
 test("both say the same of every recorded run", () => {
@@ -51,4 +70,9 @@ train_dataloader = dict(dataset=dict(type="BaseSegDataset", data_root="{{fileDir
 
 test("both refuse a job id that is none", () => {
   expect(expectAlike(["--job", "latest"])).toBe("");
+});
+
+test("both refuse bad rules, though the error comes from the second script", () => {
+  const root = folderWith({ "rules.yaml": "- id: 7" });
+  expect(expectAlike([`${LAB}/torch-label`, "--rules", join(root, "rules.yaml")])).toBe("");
 });

@@ -176,10 +176,10 @@ test("the command says how to settle it, and then does", () => {
   expect(run("--classes", "3")).toMatchObject({ status: 2, stderr: expect.stringContaining("--classes needs --data") });
 });
 
-test("the readers of rows stay out of the script that every diagnosis loads", () => {
+test.each(["diagnose.cjs", "diagnose-rest.cjs"])("the readers of rows stay out of %s", (script) => {
   expect(
     /RecordBatchReader|parquetMetadata|lstrip_blocks|added_tokens_map/.test(
-      readFileSync(join(BIN, "../diagnose.cjs"), "latin1"),
+      readFileSync(join(BIN, "..", script), "latin1"),
     ),
   ).toBe(false);
 });

@@ -8,6 +8,8 @@ const BIN = fileURLToPath(new URL("../../dist/firstfault.cjs", import.meta.url))
 // Node runs a module only once, so the command's own file is made a function, which gets main.js under a new name.
 const body = readFileSync(BIN, "utf8").replace(/^#!.*/, "").replace('import("./main.js")', "importMain()");
 const start = new Function("require", "__filename", "importMain", body);
+// `diagnose` leaves by this once it has ended, and this process has to stay.
+process.exit = () => {};
 
 /** `run` takes a file that is 20 ms old for one that its job may have written. No new process starts that soon. */
 const BEFORE_RUN_MS = 50;

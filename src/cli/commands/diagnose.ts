@@ -54,11 +54,12 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   if (!flags.data && flags.model === undefined) refuseDataOptions(flags, "--data");
   if (flags.ask?.trim() === "") throw new InputError("--ask needs a command; `--ask cat` shows what it would be given");
   if (flags.askTimeout && flags.ask === undefined) throw new InputError("--ask-timeout needs --ask");
+  // Before the modules start, or the nursery may grow by too little and be collected once more.
+  if (!flags.data) tuneForLogs(paths);
   const [{ diagnose }, { renderDiagnosis, renderVerdict }] = await Promise.all([
     import("../../diagnose/diagnose.js"),
     import("../../render/diagnosis.js"),
   ]);
-  if (!flags.data) tuneForLogs(paths);
   const status = new StatusLine();
   const onProgress = (activity: string, fraction?: number): void => status.update(activity, fraction);
   const onVerdict = ({ summary }: Diagnosis): void => {
