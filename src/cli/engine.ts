@@ -26,6 +26,8 @@ const FOR_LONG_LOGS = [
   changed("semi-space-growth-factor", 2, 1),
   // And a collection is over before other threads have woken up to help.
   switchedOff("parallel-scavenge"),
+  // V8 would let the heap grow fourfold before it clears away what long reading has left behind.
+  changed("heap-growing-percent", 0, 100),
 ];
 
 let flags: readonly Flag[] = [];
