@@ -31,11 +31,11 @@ export const ERROR_LINE_KEYWORDS = [
 const ABORTS = /(?:^|\d: |\s)F(?:\d{4} [\d:.]{8,30} +\d+)? \S{1,200}:\d+\] /;
 // TensorFlow logs this as it raises, but also at the end of a dataset and as it shuts down.
 export const FAILED_OPERATOR =
-  /(?:OP_REQUIRES failed|Error reported to Coordinator|op_kernel\.cc:\d{1,5}\] (?=[A-Z][A-Za-z_ ]{3,24}: ))(?!.{0,100}(?:OUT_OF_RANGE|Out ?[Oo]f ?[Rr]ange|Cancelled|CANCELLED|interpreter state|closed Session|callback pyfunc))/;
+  /(?:OP_REQUIRES failed|Error reported to Coordinator|op_kernel\.cc:\d{1,5}\] (?=[A-Z][A-Za-z_ ]{3,24}: ))(?!.{0,100}(?:OUT_OF_RANGE|Out ?[Oo]f ?[Rr]ange|Cancelled|CANCELLED|interpreter state|closed Session|Session is closed|callback pyfunc))/;
 const REPORTS_ERROR =
   /\b(?:ERROR|CRITICAL|FATAL)\b|\d: E |^\W{0,3}(?:Error|error:|fatal:|Exception|CUDA [Ee]rror)|due to (?:an )?exception: |\[(?:Errno|WinError) -?\d+\]/;
 const GOES_ON =
-  /warn|skip|ignor|retry|(?<!(?:not|n't|failed to|unable to) )continu|fall(?:ing)? ?back|disabl|wandb|proceed|autotun|select_algorithm|(?:not|to) import|without it/i;
+  /warn|skip|ignor|retry|(?<!(?:failed|unable) to )continu|fall(?:ing)? ?back|disabl|wandb|proceed|autotun|select_algorithm|(?:not|to) import|without it/i;
 const LOW_LEVEL = /\b(?:INFO|DEBUG)\b/i;
 
 const FAILS =
@@ -67,7 +67,7 @@ const PYTHONS_WORDINGS: [RegExp, string][] = [
 
 /** `repr(error)`, a title without its colon, and what PyTorch says of an error in a worker or a replica. */
 const NAMED_TYPE =
-  /(?:^|\n)(?:(\w{1,40}Error)\(["']|Caught (\w{1,40}) in (?:replica|DataLoader)|((?:Value|Runtime|InvalidArgument)Error) [A-Z][a-z]{1,20} [a-z])/;
+  /(?:^|\n)(?:((?:Type|Value|Key|Index|Attribute|Name|Assertion|Runtime)Error)\(["']|Caught (\w{1,40}) in (?:replica|DataLoader)|((?:Value|Runtime|InvalidArgument)Error) [A-Z][a-z]{1,20} [a-z])/;
 
 /** `print(error)` leaves out the type, but the interpreter's own wordings give it away. */
 export function typeBehind(message: string): string | undefined {

@@ -190,3 +190,26 @@ test.each([
   const [best] = (await diagnosed(error, caller, `/work/train.py:40 train ${source}`)).causes;
   expect([best.id, best.fix[0]]).toEqual([id, expect.stringMatching(fix)]);
 });
+
+test.each([
+  ['assert mode in ["train", "val"]', 'mode in ["train", "val"]'],
+  ['assert hasattr(cfg, "lr"), "set it"', 'hasattr(cfg, "lr")'],
+])("`%s` is quoted up to its message", async (source, check) => {
+  const [best] = (await diagnosed("AssertionError", `/work/train.py:40 train ${source}`)).causes;
+  expect(best.fix.join()).toContain(`\`${check}\` holds`);
+});
+
+test.each([
+  ["KeyError: 'acc'", 'best = ckpt["acc"]', /Keras/],
+  [`KeyError: "Key 'lr' not present in config"`, "lr = read(name)", /vocabulary/],
+  ["ValueError: Category ids must be contiguous", "check(ids)", /contiguous\(\)/],
+  ["ValueError: Audio must be shorter than 30 seconds", "check(clip)", /longer ones/],
+  ["NameError: name 'PartialState' is not defined", "state = PartialState()", /accelerate/],
+  ["AttributeError: 'SkeletonGraph' object has no attribute 'edge'", "e = graph.edge", /NetworkX/],
+  ["TypeError: run() got an unexpected keyword argument 'epochs'", "run(epochs=3)", /Keras/],
+  ["TypeError: mine() missing 1 required positional argument: 'x'", "mine(np.array(y))", /numpy/],
+  ["TypeError: object of type 'IterableDataset' has no len()", "n = len(data)", /wrap it/],
+])("%s is not taken for another library's message", async (error, source, foreign) => {
+  const { causes } = await diagnosed(error, `/work/train.py:40 train ${source}`);
+  expect(causes.flatMap(({ fix }) => fix).join()).not.toMatch(foreign);
+});

@@ -195,7 +195,7 @@ cures:
     example: "RuntimeError: The 'data' object was created by an older version of PyG."
 
   - id: changed-behaviour/estimator-tags
-    keyword: __sklearn_tags__
+    keyword: "'super' object has no attribute '__sklearn_tags__'"
     fix: "scikit-learn 1.6 changed its estimators: upgrade the package that wraps them (XGBoost, skorch, SciKeras), or install `scikit-learn<1.6`"
     example: "AttributeError: 'super' object has no attribute '__sklearn_tags__'"
 

@@ -214,7 +214,10 @@ cures:
 
   - id: checkpoints/main-class-missing
     keyword: Can't get attribute
-    when: { stack: ':_?load:|load\(', message: "attribute '(?<name>\\w{1,60})' on <module '__(?:mp_)?main__'" }
+    when:
+      stack: ':_?load:|load\('
+      message: "attribute '(?<name>\\w{1,60})' on <module '__(?:mp_)?main__'"
+      not: { stack: 'pickle\.load\(from_parent' }
     fix: "the file holds an object of the script that saved it: define or import `{name}` in this script, and save only the `state_dict` from now on"
     example:
       - "@/torch/serialization.py load return _load(f)"

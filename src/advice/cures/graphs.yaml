@@ -40,7 +40,10 @@ cures:
   - id: graphs/networkx-one
     suggests: env.package-version
     keyword: Graph' object has no attribute
-    when: { message: "attribute '(?:node|edge|\\w{1,12}_iter|selfloop_edges|number_of_selfloops)'" }
+    when:
+      {
+        message: "'(?:Multi)?(?:Di)?Graph' object has no attribute '(?:node|edge|\\w{1,12}_iter|selfloop_edges|number_of_selfloops)'",
+      }
     fix:
       - text: "NetworkX 2 renamed it: write `.nodes` for `.node` and `.adj` for `.edge`, and drop `_iter` from a method's name"
         when: { not: { message: selfloop } }

@@ -409,9 +409,11 @@ cures:
   - id: jax-keras/accuracy-renamed
     suggests: env.package-version
     keyword: "KeyError: 'acc'"
-    when: { not: { framework: torch } }
+    when: { source: 'history\b|\blogs\b', not: { framework: torch } }
     fix: "Keras names the metric as it was compiled: write `accuracy` and `val_accuracy` for `acc` and `val_acc`"
-    example: "KeyError: 'acc'"
+    example:
+      - /project/train.py main best = max(run.history['acc'])
+      - "KeyError: 'acc'"
 
   - id: jax-keras/joined-sizes
     keyword: [All dimensions except, "ConcatOp : Dimension"]

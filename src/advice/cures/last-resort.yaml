@@ -18,7 +18,7 @@ cures:
     causes: kernel.defect
     broad: true
     fix:
-      - text: "this fails inside {framework}: upgrade {framework} and the packages built on it, or go back to the version that the project names"
+      - text: "upgrade {framework}, inside which this fails, and the packages built on it, or go back to the version that the project names"
         when: { not: { message: "(?i)illegal memory|misaligned" } }
       - text: "rerun with `CUDA_LAUNCH_BLOCKING=1` to find the kernel, and rebuild it if it is an extension's; else try another version of {framework}"
         when: { message: "(?i)illegal memory|misaligned" }

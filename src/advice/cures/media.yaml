@@ -21,6 +21,7 @@ cures:
   - id: media/no-suffix
     suggests: config.invalid
     keyword: [could not find a writer for the specified extension, unknown file extension]
+    when: { not: { message: 'extension: \.?(?:parquet|csv|json|txt|npy|wav)' } }
     fix: "give the output a file name that ends in .png or .jpg, not a folder"
     example: "ValueError: unknown file extension: .out"
 
@@ -82,7 +83,6 @@ cures:
       - Unsupported number of image dimensions
       - Unable to infer channel dimension format
       - channel dimension of the pixel values
-      - to be a tensor image of size
     fix: 'convert grey and transparent images with `.convert("RGB")` before the processor or transform'
     example: "ValueError: Unsupported number of image dimensions: 2"
 

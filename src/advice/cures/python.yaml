@@ -168,7 +168,7 @@ cures:
     when: { message: "'NoneType' object has no attribute '(?<name>\\w{1,60})'" }
     fix:
       - text: "if it is an image, `cv2.imread` gave None: check that the path in the data's list exists and that the file opens"
-        when: { message: "attribute '(?:shape|astype|copy|swapaxes)'", source: ^$ }
+        when: { message: "attribute '(?:shape|astype|copy|swapaxes)'", source: ^$|StopIteration\( }
       - "{value} is None where {site} reads `.{name}`: set the option or load the part that should provide it; if it may be absent, skip that step when it is None"
       - *library-stumbled
     example:
@@ -416,10 +416,11 @@ cures:
     broad: true
     when:
       message: '(?i)^[^\n]{0,100}\b(?:(?:unknown|invalid|unsupported|unrecogni[sz]ed|malformed|no such) (?:\w{1,12} )?(?:model|config\w{0,7}|dataset|arch\w{0,8}|backbone|network|task|mode|optimi[sz]er|scheduler|loss|name|type|method|algorithm|environment|encoder|option|metric)\b|not (?:in|among|one of) the (?:\w{1,12} )?(?:supported|available|known|list)|(?:model|dataset|task)s? not found)'
+      not: { message: (?i)convert|dtype|data type }
     fix:
       - change {named} to a value that this version supports
       - "correct the spelling of that name, case included, to one of the names that this version supports"
-      - "if the name is a recent one, update the project (`git pull`); if it is your own, register it and import its module"
+      - "if another version has that name, upgrade (`git pull`) or downgrade to it; if it is your own, register it and import its module"
     example: "ValueError: Unknown backbone resnet51"
 
   - id: python/setting-required
@@ -445,6 +446,7 @@ cures:
     broad: true
     when:
       message: "^[\\w.]{0,80}(?:(?:Value|Assertion|Runtime|NotImplemented|Configuration)Error|Exception): (?<clash>[^\\n]{0,120}\\b(?:(?:cannot|can't|can not) (?:be \\w{2,20}|use|set|specify|pass|enable|combine)\\b[^\\n]{0,60}\\b(?:with|when|while|together|at the same time)|(?:not (?:supported|compatible|allowed)|incompatible) (?:with|when|together)|mutually exclusive|with \\w{2,30} (?:is )?not possible)\\b[^\\n]{0,100}?)(?:\\. | / |\\.?(?:\\n|$))"
+      not: { message: (?i)install|version|GPU|hardware }
     fix: "turn off or remove one of the two: {clash}"
     example: "ValueError: Packing cannot be used with streaming"
 
@@ -525,7 +527,7 @@ cures:
       - text: "write `retain_graph` for `retain_variables`"
         when: { message: retain_variables }
       - text: "Keras 1 has `nb_epoch` where later ones have `epochs`: use the other name, or the version of Keras that the code was written for"
-        when: { message: "'(?:epochs|nb_epoch)'", not: { framework: torch } }
+        when: { message: "'(?:epochs|nb_epoch)'", stack: 'keras|\.fit(?:_generator)?\(', not: { framework: torch } }
       - remove or rename `{name}` in the call or config, or add it to the function; if that is a library's, install the version or fork of it that this code was written for
       - *other-release
     example:
@@ -798,8 +800,8 @@ cures:
       - text: change the setting or data so that `{check}` holds, at {site}
         when:
           {
-            source: "^assert ?(?<check>[^\\n]{4,140}?)(?:, ?(?:f?[\"']|\\\\$)[^\\n]{0,200})?$",
-            not: { source: \.\.\.$ },
+            source: '^assert ?(?<check>(?:[^,()[\]\n]|[([](?:[^()[\]\n]|[([][^()[\]\n]{0,80}[)\]]){0,140}[)\]]){1,140})(?:,|$)',
+            not: { source: '\.\.\.$|^assert \w{1,40},' },
           }
     example:
       - /project/net.py forward assert width == 224
@@ -854,7 +856,7 @@ cures:
     broad: true
     fix:
       - text: "the installed `{package}` does not parse: upgrade or reinstall it, or use a Python that it supports"
-        when: { raisedIn: library }
+        when: { raisedIn: library, not: { source: '^$|raise |parse\(|eval\(|compile\(|exec\(' } }
       - text: indent that block with spaces only, at {place}
         when: { message: IndentationError|TabError }
       - text: correct the syntax at {place}, or close a bracket that is open on the lines above; if you did not edit that file, it needs another Python (3.6 for f-strings, 3.8 for `:=`, 3.10 for `match`) or a fresh download
@@ -1086,7 +1088,9 @@ cures:
       - text: "a value that {place} prints is None, since it was never computed: skip it or give it a default"
         when: { message: NoneType }
       - text: "a tensor or array is formatted as a number: pass `float(x)` or `x.item()`"
-        when: { not: { message: NoneType } }
+        when: { message: Tensor|ndarray }
+      - text: "that value takes no format specifier: convert it with `str()` first"
+        when: { not: { message: NoneType|Tensor|ndarray } }
     example: "TypeError: unsupported format string passed to NoneType.__format__"
 
   - id: python/own-name-missing
@@ -1223,6 +1227,7 @@ cures:
   - id: python/folder-not-empty
     suggests: system.permission
     keyword: [Directory not empty, The directory is not empty]
+    when: { not: { message: tmp-checkpoint- } }
     fix: "another process still writes there or holds a file open: let one rank alone rename or remove that folder, close its loggers first, or use a new output folder"
     example: "OSError: [Errno 39] Directory not empty: 'out'"
 

@@ -24,6 +24,7 @@ cures:
       - feature names should match those
       - non-broadcastable output operand
       - Number of features of the model must match
+    when: { message: 'is expecting \d|feature names|of the model must|operand with shape \(\d{1,9},\d{1,9}\)' }
     fix: "give it the same columns, in the same order, that it was fitted on; to undo the scaling of the target alone, fit a second scaler on that column"
     example: "ValueError: X has 12 features, but MinMaxScaler is expecting 7 features as input."
 
@@ -93,6 +94,7 @@ cures:
       - Unknown string format
       - Unknown datetime string format
       - unconverted data remains
+    when: { not: { message: "^(?![^\\n]{0,200}time data)[^\\n]{0,200}match format" } }
     fix: "write the dates in the format that the code parses, or pass yours as `format=`; check that the date column is the one that it reads"
     example: "ValueError: time data '2020/01/02' does not match format '%Y-%m-%d'"
 

@@ -286,7 +286,7 @@ cures:
         when: { message: "dimension [23]", not: { uses: transformers } }
       - text: "the prediction and the target have {a} and {b} values: print both shapes, and make the model's output, its head or the target's layout fit the other"
         when: { zone: loss, message: dimension 0 }
-      - text: "{a} and {b} differ in the batch axis: look for a short last batch (`drop_last=True`), or a sample with more or fewer items than the code assumes"
+      - text: "{a} and {b} differ in the first axis: if that is the batch, look for a short last batch (`drop_last=True`), or a sample with more or fewer items than the code assumes"
         when: { message: dimension 0, not: { uses: transformers } }
       - text: "{a} and {b} differ in channels, classes or length: set that number in the config to what the data has, and give output and target one shape"
         when: { message: dimension 1, not: { uses: transformers } }
@@ -462,7 +462,7 @@ cures:
   - id: tensors/mask-of-other-shape
     causes: model.shape-mismatch
     keyword: does not match the shape of the indexed tensor
-    when: { message: 'mask (?<mask>\[[\d, ]{1,60}\]) at index 0 [^[]{1,60}(?<tensor>\[[\d, ]{1,60}\])' }
+    when: { message: 'mask (?<mask>\[[\d, ]{1,60}\]) at index 0 [^[]{1,60}(?<tensor>\[(?!0\])[\d, ]{1,60}\])' }
     fix: "give the tensor {tensor} and the mask {mask} one shape before {place}, with `.view()` or `.reshape_as()`; PyTorch before 0.4 did not ask for that"
     example:
       - /project/loss.py forward errors[positive] = 0
@@ -543,6 +543,13 @@ cures:
       - "'Tensor' object has no attribute 'astype'"
       - expected np.ndarray (got
     broad: true
+    when:
+      {
+        not:
+          {
+            message: "attribute '(?:lower|upper|split|strip|encode|startswith|append|keys|items|values|columns|i?loc)'",
+          },
+      }
     fix: "an array and a tensor are mixed up at {place}: convert with `torch.as_tensor(x)`, or with `.cpu().numpy()` the other way"
     example: "AttributeError: 'numpy.ndarray' object has no attribute 'to'"
 
@@ -631,7 +638,10 @@ cures:
       - expected 4D input
       - expected 2D or 3D input
       - expected 5D input
-    fix: "give the layer (batch, channels, ...): add the missing axis with `unsqueeze`, or fold an extra one into the batch; volumes need 3-D layers"
+    fix:
+      - text: "the input has two spatial axes: if the kernel size is a pair, make that layer a `Conv2d`"
+        when: { message: 'conv1d, but got input of size: \[\d{1,9}(?:, \d{1,9}){3}\]' }
+      - "give the layer (batch, channels, ...): add the missing axis with `unsqueeze`, or fold an extra one into the batch; volumes need 3-D layers"
     example: "RuntimeError: Expected 3D (unbatched) or 4D (batched) input to conv2d, but got input of size: [8, 64]"
 
   - id: tensors/negative-size
@@ -694,15 +704,34 @@ cures:
   - id: tensors/uneven-gather
     suggests: model.shape-mismatch
     keyword: [Input tensor at index, Gather got an input of invalid size]
+    when: { message: invalid (?:shape|size) }
     fix: "DataParallel joins outputs whose sizes differ between GPUs: set `drop_last=True`, pad them to one length, or run one process for each GPU with `torchrun`"
     example: "RuntimeError: Input tensor at index 1 has invalid shape [7, 7], but expected [7, 8]"
+
+  - id: tensors/one-side-is-empty
+    keyword:
+      [
+        stack expects each,
+        shape of the mask,
+        Cannot feed value,
+        must match the,
+        could not be broadcast,
+        could not broadcast,
+      ]
+    causes: [model.shape-mismatch, data.shape-mismatch]
+    when:
+      message: '(?:got|and|shapes?|tensor|Tensor sizes:|\)) [\[(](?:\d{1,9}, ?){0,4}0(?:, ?\d{1,9}){0,4},?[\])]|(?:tensor [ab]|existing size) \(0\)'
+    fix: "one of those shapes has a 0, so something is empty at {place}: find the sample without boxes or frames, the file that was not read, or the window that is sliced to nothing, and correct or skip it"
+    example:
+      - /project/loss.py match kept = boxes[mask]
+      - "IndexError: The shape of the mask [512] at index 0 does not match the shape of the indexed tensor [0] at index 0"
 
   - id: tensors/sample-too-short
     broad: true
     when:
       {
         message: '(?i)\b(?:frames?|samples?|images?|clips?|audio|utterances?|series|sequences?|signals?)\b[^\n]{0,60}(?:too (?:short|small)|(?:shorter|smaller) than|must be (?:larger|longer))',
-        not: { message: "(?i)batch.?size|number of" },
+        not: { message: "(?i)batch.?size|number of|be (?:smaller|shorter) than" },
       }
     keyword: [too short, too small, shorter than, smaller than, must be longer, must be larger]
     fix: "drop or pad the samples that are too short or small, use longer ones, or lower the window, chunk or crop size that they must fill"
@@ -832,6 +861,7 @@ cures:
   - id: tensors/not-contiguous
     suggests: code.exception
     keyword: [must be contiguous, must be a contiguous tensor, hx is not contiguous, cx is not contiguous]
+    when: { not: { message: '(?i)\b(?:ids|labels|indices|classes)\b' } }
     fix: "call `.contiguous()` on that tensor before {place}, after any `permute`, `transpose` or slice"
     example: "RuntimeError: input must be contiguous"
 

@@ -15,7 +15,7 @@ cures:
   - id: text/word-unknown
     suggests: data.index-out-of-range
     keyword: ["' not in vocabulary", "' not present"]
-    when: { message: ^KeyError }
+    when: { message: '^KeyError: .{1,200}not (?:in vocabulary|present)"(?:\n|$)' }
     fix: "skip words that are not in the vocabulary (`if word in model.wv`), map them to an unknown token, or train with a lower `min_count`"
     example: 'KeyError: "word ''foo'' not in vocabulary"'
 
@@ -58,6 +58,7 @@ cures:
   - id: text/tokenizer-file-absent
     suggests: data.missing-file
     keyword: ["TypeError: not a string", Either model_file or model_proto must be specified]
+    when: { not: { stack: (?i)encode } }
     fix: "SentencePiece got no path: put `tokenizer.model` into the model's folder, or load the tokenizer with `AutoTokenizer`"
     example: "TypeError: not a string"
 

@@ -360,8 +360,12 @@ cures:
 
   - id: transformers/accelerate-absent
     keyword: ["'PartialState' is not defined", "'init_empty_weights' is not defined"]
+    suggests: env.missing-package
+    when: { not: { raisedIn: user } }
     fix: "transformers could not import accelerate: run `python -m pip install -U accelerate`, then restart Python or the notebook's kernel"
-    example: "NameError: name 'PartialState' is not defined"
+    example:
+      - "@/transformers/training_args.py _setup_devices state = PartialState()"
+      - "NameError: name 'PartialState' is not defined"
 
   - id: transformers/accelerate-config-newer
     keyword: [unexpected keyword argument, had unknown keys]

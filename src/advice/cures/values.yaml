@@ -4,11 +4,8 @@ cures:
     keyword: [object is not iterable, cannot unpack non-iterable, has no len(), "' is not iterable"]
     broad: true
     when:
-      {
-        message: "(?:non-iterable |')(?<type>(?!NoneType|method|function|builtin)[\\w.]{1,40})(?:' (?:object is not iterable|has no len|is not iterable)| object)",
-        not: { message: Path' },
-      }
-    fix: "{value} is a single {type} where {site} expects several values: wrap it in a list (or `range()` for a count), or check what the call or setting that it comes from gives"
+      message: "(?:non-iterable |')(?<type>int|float|bool|numpy\\.\\w{1,20})(?:' (?:object is not iterable|has no len|is not iterable)| object)"
+    fix: "{site} expects several values, and {value} is one {type}: wrap it in a list (or `range()` for a count), or check the call or setting that it comes from"
     example: "TypeError: 'int' object is not iterable"
 
   - id: values/path-as-text
@@ -30,7 +27,7 @@ cures:
       - can only concatenate tuple
     broad: true
     when: { not: { message: "NoneType|'str' and '(?:int|float)'|'(?:int|float)' and 'str'|'method'|'function'" } }
-    fix: "the two sides at {site} are of different types: convert one, or take the number out of the list, tuple or dict that holds it; check the type of the setting that it comes from"
+    fix: "that operator does not take these two types, at {site}: convert one, or take the number out of the list, tuple or dict that holds it; check the type of the setting that it comes from"
     example: "TypeError: '>' not supported between instances of 'dict' and 'float'"
 
   - id: values/tuple-too-short

@@ -112,7 +112,7 @@ rules:
   - id: kernels/native-check-failed
     keyword: "Check failed: "
     pattern: '^Check failed: |(?:\]|\.(?:cc|h):\d{1,6}:|You have likely discovered a bug in Ray.{0,200}) {1,3}Check failed: '
-    unless: cudaSuccess|_STATUS_|CUDA_|[Mm]emory|thread|No such file|is not enabled
+    unless: cudaSuccess|_STATUS_|CUDA_|[Mm]emory|thread|No such file|is not enabled|Label contains
     when: { warning: false }
     role: symptom
     suggests: { kernel.defect: possible, kernel.size-limit: possible, env.library-conflict: possible }

@@ -155,7 +155,7 @@ rules:
 
   - id: paths/path-not-found
     keyword: [FileNotFoundError, No such file or directory, NotADirectoryError, "[WinError 3]"]
-    pattern: '^(?:[^\n]{0,300}?\[(?:Errno|WinError) \d+\] [^:\n]{1,80}: b?[''"](?<path>[^''"\n]{1,400})[''"])?'
+    pattern: '^(?:[^\n]{0,300}?\[(?:Errno|WinError) (?!20\]|267\])\d+\] [^:\n]{1,80}: b?[''"](?<path>[^''"\n]{1,400})[''"])?'
     unless: *native-open-failed-unless
     when:
       exception: ^(?!.*(?:Import|CalledProcess|Runtime))

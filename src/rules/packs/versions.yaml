@@ -91,7 +91,7 @@ rules:
       - "attribute '_inbound_nodes'"
       - "requires the return_complex parameter"
       - "PydanticUserError"
-      - has no attribute '__sklearn_tags__'
+      - "'super' object has no attribute '__sklearn_tags__'"
       - "PydanticImportError"
       - "takes 0 positional arguments but"
       - "Could not locate class"
