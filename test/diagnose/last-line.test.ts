@@ -129,3 +129,12 @@ test.each([
 ])("a quoted `assert` stands for the frame that was left out: %s", async (...lines) =>
   expect(await answerTo(lines)).toMatch(/^data.missing-file/),
 );
+
+test("an abort on macOS is a failure, whatever Python warns of afterwards", async () => {
+  const abort =
+    "libc++abi: terminating due to uncaught exception of type std::runtime_error: the command buffer failed";
+  const { outcome, firstFault } = await diagnoseText(
+    log(TRAINING, abort, "UserWarning: resource_tracker: 1 leaked semaphore"),
+  );
+  expect([outcome, firstFault.text]).toEqual(["failed", "std::runtime_error: the command buffer failed"]);
+});

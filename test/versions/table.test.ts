@@ -13,6 +13,11 @@ const noModule = (module, path) =>
   crash(`ModuleNotFoundError: No module named '${module}'`, own(`import ${module}`, path));
 const first = async (log) => (await diagnoseText(log)).causes[0];
 
+test("a folder at the top of a drive is not taken for the missing package", async () => {
+  const { fix } = await first(noModule("carla", "D:\\carla\\examples\\train.py"));
+  expect(fix.join()).not.toContain("PYTHONPATH=D:");
+});
+
 test("the table stays under 5 MB", () => {
   const sizes = readdirSync("dist/releases").map((name) => statSync(`dist/releases/${name}`).size);
   expect(sizes.length).toBeGreaterThan(40);

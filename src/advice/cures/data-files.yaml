@@ -371,6 +371,11 @@ cures:
     fix: "the file is cut short or in another format than its reader expects: download or export it again, or remove it from the dataset"
     example: "struct.error: unpack requires a buffer of 4 bytes"
 
+  - id: data-files/character-cut-short
+    keyword: ": unexpected end of data"
+    fix: "the text ends inside a character: download or write the file again if it is cut short, or decode it only after its pieces are joined"
+    example: "UnicodeDecodeError: 'utf-8' codec can't decode bytes in position 0-1: unexpected end of data"
+
   - id: data-files/matlab-format
     suggests: data.corrupt-file
     keyword: [use HDF reader for matlab v7.3, Unknown mat file type]

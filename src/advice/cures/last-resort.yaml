@@ -17,6 +17,7 @@ cures:
   - id: last-resort/inner-failure
     causes: kernel.defect
     broad: true
+    when: { not: { message: "^std::runtime_error" } }
     fix:
       - text: "upgrade {framework}, inside which this fails, and the packages built on it, or go back to the version that the project names"
         when: { not: { message: "(?i)illegal memory|misaligned" } }

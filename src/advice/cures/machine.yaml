@@ -326,7 +326,11 @@ cures:
   - id: machine/command-missing
     keyword: ": command not found"
     broad: true
-    when: { message: "(?<command>[\\w.+-]{1,60}): command not found", not: { message: ": (?:import|from): " } }
+    when:
+      {
+        message: "(?<![=\\w.+-])(?<command>[\\w.+-]{1,60}): command not found",
+        not: { message: ": (?:import|from): |^(?:-?bash: )?--" },
+      }
     fix:
       - text: "a continued line is broken: remove the space or comment after the backslash above `{command}`"
         when: { message: ": --[\\w-]{1,60}: command" }

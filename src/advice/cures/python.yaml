@@ -76,7 +76,11 @@ cures:
 
   - id: python/flag-undeclared
     broad: true
-    when: { message: '^AttributeError: (?<name>(?!__)\w{1,80})(?:\n|$)' }
+    when:
+      {
+        message: '^AttributeError: (?<name>(?!__)\w{1,80})(?:\n|$)',
+        stack: '(?i)flags|conf|cfg|easydict|collections\.py|\b(?:args|opts?)\.',
+      }
     keyword: "AttributeError: "
     fix: "nothing is called `{name}` where {place} reads it: declare it among the flags or add it to the config, or correct that name"
     example:
@@ -85,6 +89,7 @@ cures:
 
   - id: python/empty-key
     keyword: "KeyError: ''"
+    suggests: data.corrupt-file
     fix: "an empty field was looked up: remove blank lines and trailing separators from the data or the list of names"
     example:
       - /project/data.py encode ids.append(label_map[label])
@@ -416,7 +421,7 @@ cures:
     broad: true
     when:
       message: '(?i)^[^\n]{0,100}\b(?:(?:unknown|invalid|unsupported|unrecogni[sz]ed|malformed|no such) (?:\w{1,12} )?(?:model|config\w{0,7}|dataset|arch\w{0,8}|backbone|network|task|mode|optimi[sz]er|scheduler|loss|name|type|method|algorithm|environment|encoder|option|metric)\b|not (?:in|among|one of) the (?:\w{1,12} )?(?:supported|available|known|list)|(?:model|dataset|task)s? not found)'
-      not: { message: (?i)convert|dtype|data type }
+      not: { message: (?i)convert|dtype|data type|type$ }
     fix:
       - change {named} to a value that this version supports
       - "correct the spelling of that name, case included, to one of the names that this version supports"

@@ -19,6 +19,15 @@ cures:
       - read a weight outside its module's forward only under `deepspeed.zero.GatheredParameters`
     example: "AssertionError: {'id': 85, 'status': 'NOT_AVAILABLE', 'numel': 0}"
 
+  - id: sharding/prefetch-queue-empty
+    suggests: kernel.defect
+    keyword: pop from an empty deque
+    when: { stack: partitioned_param_coordinator\.py }
+    fix: "ZeRO-3 expects the modules to run in the order that it recorded: upgrade DeepSpeed, set `stage3_prefetch_bucket_size` to 0, or use stage 2"
+    example:
+      - "@/deepspeed/runtime/zero/partitioned_param_coordinator.py record_parameters step_id = self.fetched.popleft()"
+      - "IndexError: pop from an empty deque"
+
   - id: sharding/weight-is-a-shard
     keyword: "'weight' must be 2-D"
     fix: "the weights are still shards: call the wrapped model (the DeepSpeed engine or FSDP module), not the inner one, and prepare reference models too; or use ZeRO-2"

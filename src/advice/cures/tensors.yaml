@@ -266,7 +266,7 @@ cures:
         when: { message: 'shape ''\[-1, \d{5,6}\]', source: ^$ }
       - text: "the tensor is empty at {place}: find the filter, mask or split that left nothing, and skip that case"
         when: { message: &of-size-zero 'input (?:of size|with) 0\b' }
-      - text: "{size} values do not fill {shape} at {place}: make the input size, the class count and the batch size those that the model was configured for"
+      - text: "{size} values do not fill {shape} at {place}: print the tensor's shape there to see which number the code assumes wrongly, such as the input size, the channels, the class count or the batch size"
         when: { not: { message: *of-size-zero } }
       - text: if only the last batch fails, take the batch size from `x.size(0)`, or set `drop_last=True`
         when: { not: { message: *of-size-zero } }
@@ -278,7 +278,7 @@ cures:
     keyword: must match the size of tensor b
     causes: model.shape-mismatch
     when:
-      message: tensor a \((?<a>\d{1,12})\) must match the size of tensor b \((?<b>\d{1,12})\) at non-singleton dimension (?<axis>\d)
+      message: tensor a \((?<a>[1-9]\d{0,11})\) must match the size of tensor b \((?<b>[1-9]\d{0,11})\) at non-singleton dimension (?<axis>\d)
     fix:
       - text: "if {limit} is the model's longest position, truncate inputs to it, or raise its maximum length"
         when: { message: '\((?<limit>512|1024|2048)\)[^\n]{0,80}dimension [13]', source: ^$ }

@@ -650,7 +650,7 @@ cures:
     example: "RuntimeError: Some segmentation images contained unexpected labels."
 
   - id: trainers/data-container
-    keyword: "'DataContainer' object"
+    keyword: ["'DataContainer' object", "not DataContainer"]
     fix: wrap the model in `MMDataParallel`, with the mmcv 1.x that the project names, or unwrap the batch with `.data[0]`
     example: "TypeError: 'DataContainer' object is not subscriptable"
 

@@ -9,7 +9,15 @@ import { type Dialect, StackDraft } from "./stack-draft.js";
 
 /** A line that holds none of these starts no stack and is no exception. */
 export const STACK_KEYWORDS = [
-  ...["Traceback (most", ", line ", "terminate called", "what():", "Fatal Python error", "fatal exception: "],
+  ...[
+    "Traceback (most",
+    ", line ",
+    "terminate called",
+    "uncaught exception of type",
+    "what():",
+    "Fatal Python error",
+    "fatal exception: ",
+  ],
   ...["Error:", "Error :", "Error (see", "Exception:"],
   ...["AssertionError", "MemoryError", "KeyboardInterrupt", "StopIteration"],
   ...["NotMet", "OutOfResources", ".error:", "frame #", "Message Summary", "ErrorRuntime"],
@@ -29,6 +37,8 @@ const GROUP_GUTTER = /^\s*(?:[|+](?: |$)|\+-[-+ \d]*$)/;
 /** What a copy from the second pane of tmux or of an editor begins with. */
 const PANE_BORDER = /^│(?= {0,4}[A-Za-z])/;
 const TERMINATE = /terminate called after throwing an instance of '([^']{1,120})'/;
+/** On macOS, the type and the message share one line. */
+const TERMINATING = /terminating (?:with|due to) uncaught exception of type ([\w:]{1,120}?): (.{0,2000})/;
 const FATAL_DUMP = /(?:Fatal Python error|Windows fatal exception): .*/;
 /** The exception under this title may have a bare "Error" for its type. */
 const PADDLE_SUMMARY = /^\s{0,8}Error Message Summary:\s{0,8}$/;
@@ -81,7 +91,7 @@ export class StackReader {
       draft.chainFollows = true;
       return true;
     }
-    if (draft && !TERMINATE.test(text) && !FATAL_DUMP.test(text)) {
+    if (draft && !TERMINATE.test(text) && !TERMINATING.test(text) && !FATAL_DUMP.test(text)) {
       const readSection = draft.message === null ? readFrames : readMessage;
       if (readSection(draft, text, line, this.standsAlone)) return true;
       if (draft.message === null && ++draft.strays <= MOST_STRAYS) return false;
@@ -137,7 +147,10 @@ export class StackReader {
     const fatal = FATAL_DUMP.exec(text)?.[0];
     const frame =
       pythonFrame(text) ?? ipythonFrame(text) ?? (markedSource(text) && /->|❱/.test(text) ? unnamedFrame(text) : null);
-    if (thrown) {
+    const [, type, what] = TERMINATING.exec(text) ?? [];
+    if (type) {
+      this.open(new StackDraft("abort", line)).raise({ type, message: `${type}: ${what}` }, line);
+    } else if (thrown) {
       const draft = this.open(new StackDraft("abort", line));
       draft.raise({ type: thrown, message: thrown }, line);
       readMessage(draft, WHAT.exec(text)?.[0] ?? "", line, this.standsAlone);

@@ -144,7 +144,8 @@ function fromLog(complaint: Missing, context: Context): Evidence | undefined {
   const root = rootInFrames(complaint);
   const known = distributionFor(module);
   // Code often lies in a folder that is named after the package which it uses.
-  if (root && (!known || module === "datasets")) {
+  // A folder at the top of a drive is where a program was unpacked, and no package.
+  if (root && !/^[A-Za-z]:$/.test(root) && (!known || module === "datasets")) {
     const because = `the traceback passes through a folder named ${module}, so it seems to be the project's own`;
     const install = `or run ${pipCommand(context, "install", "-e", ".")} in the folder of the project's setup.py or pyproject.toml`;
     return supporting(MISSING, "likely", because, [onPath(root, systemOf(frames)), install]);

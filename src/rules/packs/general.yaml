@@ -338,12 +338,20 @@ rules:
       - "TypeError: fit() got an unexpected keyword argument 'shuffle'"
 
   - id: general/interface-differs
-    pattern: 'abstract class|(?:[Uu]nrecognized|[Uu]nknown) keyword|[Kk]eyword arguments? (?:not understood|\{.{1,200}\} not recognized)|__new__\(\) (?:missing|got|takes)|metaclass conflict|consistent method resolution|expected at most \d{1,2} argument\(s\) but|is missing value for argument'
+    pattern: 'abstract class|(?:[Uu]nrecognized|[Uu]nknown) keyword|[Kk]eyword arguments? (?:not understood|\{.{1,200}\} not recognized)|metaclass conflict|consistent method resolution|expected at most \d{1,2} argument\(s\) but|is missing value for argument'
     role: hint
     weights: { env.package-version: 5.5, config.invalid: 0.5 }
     because: a class does not fit its base or its caller, as when the two come from releases that do not match
     matches:
       - "TypeError: Can't instantiate abstract class Hook with abstract method run"
+
+  - id: general/tuple-of-other-fields
+    pattern: __new__\(\) (?:missing|got|takes)
+    role: hint
+    weights: { env.package-version: 3 }
+    because: a named tuple is built with other fields than it has
+    matches:
+      - "TypeError: __new__() missing 1 required positional argument: 'loops'"
 
   - id: general/argument-missing
     pattern: '(?<![\w.])(?<callee>[\w.]{1,100}\(\)) missing \d{1,2} required (?:positional|keyword-only) arguments?: ''(?<name>\w{1,80})'
@@ -784,7 +792,7 @@ rules:
         TimeoutError: timed out
 
   - id: general/while-reading-checkpoint
-    unless: values? to unpack
+    unless: "values? to unpack|'NoneType' object has no attribute '(?!seek|read)"
     when: { zone: load, noFrame: { zone: data } }
     role: hint
     weights: { checkpoint.corrupt: 5, env.package-version: 1.5, checkpoint.mismatch: 1 }
@@ -800,6 +808,7 @@ rules:
     role: hint
     weights: { checkpoint.mismatch: 6, checkpoint.corrupt: 1 }
     because: it failed while a checkpoint's contents were put in place
+    unless: "'NoneType' object has no attribute"
     matches:
       - |-
         Traceback (most recent call last):
@@ -1509,7 +1518,7 @@ rules:
       - "RuntimeError: No checkpoint found in ./logs"
 
   - id: general/about-no-samples
-    pattern: '(?i)(?:data ?(?:set|loader)?|split|batch|list|folder|directory)\b.{0,60}\b(?:empty|zero length|too small)|\bempty ?(?:data|batch|split|train)|\b(?:no|0|zero|not (?:find|contain|have)(?: any)?|not enough) (?:valid |training |input |audio |image )?(?:files?(?: were)? found|samples?|images|data|examples|batches|records)\b|数据集?(?:为空|过小)|pop from (?:an )?empty|larger sample than population|empty vocabulary|range\(\) arg 3 must not|n_splits=\d{1,4} (?:cannot be )?greater'
+    pattern: '(?i)(?:data ?(?:set|loader)?|split|batch|list|folder|directory)\b.{0,60}\b(?:empty|zero length|too small)|\bempty ?(?:data|batch|split|train)|\b(?:no|0|zero|not (?:find|contain|have)(?: any)?|not enough) (?:valid |training |input |audio |image )?(?:files?(?: were)? found|samples?|images|data|examples|batches|records)\b|数据集?(?:为空|过小)|pop from empty|larger sample than population|empty vocabulary|range\(\) arg 3 must not|n_splits=\d{1,4} (?:cannot be )?greater'
     unless: "not empty|expected no data"
     role: hint
     weights: { data.empty: 8, data.missing-file: 2 }

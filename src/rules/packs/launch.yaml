@@ -22,7 +22,7 @@ rules:
       - But your machine only has
       - must be less than GPU count
       - Invalid CUDAPlace(
-    unless: 'only has: \[\]|device_count\(\) is 0'
+    unless: 'only has: \[\]|device_count\(\) is 0|bitsandbytes/csrc'
     when: { warning: false }
     role: fault
     suggests: { distributed.device-assignment: likely, env.no-gpu: possible }
@@ -33,6 +33,18 @@ rules:
     matches:
       - "RuntimeError: CUDA error: invalid device ordinal"
       - "AssertionError: Invalid device id"
+
+  - id: launch/paged-memory-unsupported
+    keyword: Error invalid device ordinal at line
+    pattern: bitsandbytes/csrc
+    role: fault
+    suggests: { env.arch-unsupported: likely, distributed.device-assignment: possible }
+    because: a paged optimizer of bitsandbytes prefetches unified memory, which Windows and WSL do not offer
+    fix:
+      - choose an optimizer that is not paged, such as `adamw_8bit`, or upgrade bitsandbytes
+    source: "bitsandbytes: csrc/pythonInterface.cpp"
+    matches:
+      - "Error invalid device ordinal at line 359 in file /src/bitsandbytes/csrc/pythonInterface.c"
 
   - id: launch/mode-conflict
     keyword:
@@ -350,6 +362,18 @@ rules:
       - "launch.sh: line 7: --epochs: command not found"
     misses:
       - "launch.sh: line 3: module: command not found"
+
+  - id: launch/option-run-as-a-command
+    keyword: ": command not found"
+    pattern: '^(?:-?bash: )?--[\w-]{1,60}(?:=\S{0,600})?: command not found'
+    role: fault
+    suggests: { config.invalid: likely, distributed.launch: possible }
+    because: the shell took an option for a command of its own
+    fix:
+      - "end each line of the command with a backslash, with no space, comment or blank line after it"
+    source: "bash: execute_cmd.c"
+    matches:
+      - "bash: --epochs=3: command not found"
 
   - id: launch/python-run-by-a-shell
     keyword: [": from: command not found", ": import: command not found", ": import: not found", ": from: not found"]

@@ -19,7 +19,8 @@ rules:
     keyword: [cannot reshape array of size, is invalid for input of size]
     when:
       raised: true
-      lastFrame: { mentions: bincount|_hist\b|confusion|generate_matrix }
+      lastFrame:
+        { mentions: 'bincount|_hist\b|confusion|generate_matrix|\(((?:\w{1,12}\.)?n(?:um)?_class(?:es)?), \1\)' }
     role: symptom
     suggests: { data.label-out-of-range: likely, data.shape-mismatch: possible }
     overrides: shapes/tensors-disagree-in-loss

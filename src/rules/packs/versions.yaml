@@ -147,7 +147,7 @@ rules:
     when:
       exception: ^SyntaxError$
       lastFrame:
-        - source: '\bf[''"].{0,200}\{|[(= ]f(?:''[^'']{0,200}''|"[^"]{0,200}")|print\(.{0,300}\b(?:end|flush|file)=|, end=[''"]|:= |[\[(]\*\w[\w.]{0,60}, \*?\w|\) ?-> ?\w|^match \w{1,60}:|from __future__ import annotations|^def .{1,200}, \*, \w|, \*\w{1,60}\(.{0,200}\), \w'
+        - source: '\bf[''"].{0,200}\{|[(= ]f(?:''[^'']{0,200}''|"[^"]{0,200}")|print\(.{0,300}\b(?:end|flush|file)=|, end=[''"]|:= |[\[(]\*\w[\w.]{0,60}, \*?\w|\) ?-> ?\w|^match \w{1,60}:|from __future__ import annotations|^def .{1,200}, \*, \w|^def \w{1,80} ?\((?:\w{1,40}, ){0,8}\w{1,40}: \w{1,40}[,)].{0,200}:$|, \*\w{1,60}\(.{0,200}\), \w'
         - path: ^<fstring>$
     role: fault
     suggests: { env.package-version: likely, code.exception: possible }
