@@ -213,3 +213,9 @@ test.each([
   const { causes } = await diagnosed(error, `/work/train.py:40 train ${source}`);
   expect(causes.flatMap(({ fix }) => fix).join()).not.toMatch(foreign);
 });
+
+test("a confusion matrix that overflows is cured by its labels, not by its shape", async () => {
+  const error = "RuntimeError: shape '[18, 18]' is invalid for input of size 338";
+  const [best] = (await diagnosed(error, "/work/score.py:64 add counts.view(n_classes, n_classes)")).causes;
+  expect([best.id, best.fix[0]]).toEqual(["data.label-out-of-range", expect.stringContaining("highest label")]);
+});

@@ -92,7 +92,7 @@ cures:
     suggests: data.corrupt-file
     fix: "an empty field was looked up: remove blank lines and trailing separators from the data or the list of names"
     example:
-      - /project/data.py encode ids.append(label_map[label])
+      - /project/train.py main row = table[field]
       - "KeyError: ''"
 
   - id: python/tensor-as-key

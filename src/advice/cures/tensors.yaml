@@ -253,10 +253,7 @@ cures:
     keyword: [is invalid for input of size, is invalid for input with]
     when:
       message: (?:shape|size) '(?<shape>\[[^\]]{1,80}\])' is invalid for input (?:of size|with) (?<size>\d{1,15})
-      not:
-        zone:
-          - load
-          - restore
+      not: { zone: [load, restore], fact: confusion matrix }
     fix:
       - text: "set `filters` before each `[yolo]` layer to (classes + 5) * 3"
         when: { source: 'classes \+ 5' }

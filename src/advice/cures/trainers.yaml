@@ -733,7 +733,8 @@ cures:
     fix:
       - text: "its module is imported twice, under two names: import it once, by one path"
         when: { message: duplicate }
-      - "the installed library now has that name itself: install the release that the project pins, upgrade the package that registers it, or register yours with `exist_ok=True` (`force=True` in OpenMMLab)"
+      - when: { not: { message: duplicate } }
+        text: "the installed library now has that name itself: install the release that the project pins, upgrade the package that registers it, or register yours with `exist_ok=True` (`force=True` in OpenMMLab)"
     example: "ValueError: 'aimv2' is already used by a Transformers config, pick another name."
 
   - id: trainers/wandb-value-changed
