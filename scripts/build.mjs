@@ -70,8 +70,8 @@ async function checkedRules() {
 }
 // ASCII loads sooner than UTF-8. esbuild has escaped all but the characters in patterns.
 const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-for (const [name, text] of Object.entries(await diagnoseScripts(forNode)))
-  await writeFile(`dist/${name}.cjs`, text.replace(/[\u0080-\uffff]/g, escaped));
+const writeAscii = (path, text) => writeFile(path, text.replace(/[\u0080-\uffff]/g, escaped));
+for (const [name, text] of Object.entries(await diagnoseScripts(forNode))) await writeAscii(`dist/${name}.cjs`, text);
 await build({
   ...forNode,
   entryPoints: [
@@ -107,13 +107,13 @@ await cp("src/supervise/site-packages", "dist/site-packages", {
 });
 await cp("data/releases", "dist/releases", { recursive: true });
 const rules = await checkedRules();
-await writeFile("dist/rules.json", JSON.stringify(rules).replace(/[\u0080-\uffff]/g, escaped));
+await writeAscii("dist/rules.json", JSON.stringify(rules));
 const cures = packedCures(await loaded("src/advice/read-cures.ts"), rules);
 const cureLines = [
   cures.map(({ keyword, causes, rules }) => ({ keyword, causes, rules })),
   ...cures.map(({ example, ...cure }) => cure),
 ].map((each) => JSON.stringify(each));
-await writeFile("dist/cures.jsonl", cureLines.join("\n").replace(/[\u0080-\uffff]/g, escaped));
+await writeAscii("dist/cures.jsonl", cureLines.join("\n"));
 const encodingDetector = "node_modules/jschardet/build/index.cjs";
 await copyFile(encodingDetector, "dist/jschardet.cjs");
 await writeFile("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices(metafile, [...assets, encodingDetector]));

@@ -1,10 +1,8 @@
 // Now and then a rank that has raised aborts as it shuts down, when Gloo's thread outlives it. No verdict may change.
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "vitest";
 import { diagnose } from "../src/index.js";
-import { RECORDINGS } from "./live/lab/record.js";
-import { filesUnder } from "./live/lab/run.js";
+import { recordedFiles } from "./live/lab/record.js";
 import { readings } from "./live/lab/scenario.js";
 import { SCENARIOS } from "./live/lab/scenarios/index.js";
 import { expectVerdict } from "./live/lab/verdict.js";
@@ -25,8 +23,7 @@ function withAbort(text, rank) {
 }
 
 for (const scenario of SCENARIOS.filter(({ expected }) => expected.outcome === "failed")) {
-  const folder = join(RECORDINGS, scenario.name);
-  const files = filesUnder(folder).map((file) => [file, readFileSync(join(folder, file))]);
+  const files = recordedFiles(scenario.name);
   const ranks = new Set(files.flatMap(([, bytes]) => [...`${bytes}`.matchAll(RAISED)].map(([, , rank]) => rank)));
   if (ranks.size === 0) continue;
   test(`${scenario.name} yields its verdict whichever rank aborts after raising`, async () => {

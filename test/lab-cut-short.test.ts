@@ -1,10 +1,9 @@
 // A launcher may stop a rank at any point of its traceback. The verdict may then be less sure, but never wrong.
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { diagnose } from "../src/index.js";
-import { RECORDINGS } from "./live/lab/record.js";
-import { filesUnder } from "./live/lab/run.js";
+import { recordedFiles } from "./live/lab/record.js";
 import { readings } from "./live/lab/scenario.js";
 import { SCENARIOS } from "./live/lab/scenarios/index.js";
 import { folderWith } from "./support/folder.js";
@@ -39,8 +38,7 @@ function expectNothingWrong({ outcome, causes, firstFault }, { cause }, guilty, 
 }
 
 for (const scenario of SCENARIOS.filter(({ expected }) => expected.outcome === "failed")) {
-  const folder = join(RECORDINGS, scenario.name);
-  const files = filesUnder(folder).map((file) => [file, readFileSync(join(folder, file))]);
+  const files = recordedFiles(scenario.name);
   const guilty = scenario.expected.rank ?? scenario.expected.hiddenRank;
   for (const [file, bytes] of files.filter(([name]) => name.endsWith(".log")))
     for (const rank of new Set([...`${bytes}`.matchAll(COMPLAINT)].map(([, each]) => each)))

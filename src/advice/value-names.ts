@@ -14,7 +14,7 @@ const OF_THE_RUN = [
   "package",
   // The library that the failing line belongs to or calls by name.
   "library",
-  // The package at work, or else the run's framework.
+  // The package that raised, or else the run's framework.
   "framework",
   "value",
   "method",

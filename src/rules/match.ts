@@ -88,10 +88,15 @@ function matchPatterns(rule: Rule, subject: Subject): Match | null {
   return { rule, values: { ...found?.groups } };
 }
 
+/** A rule without keywords passes. */
+export function keywordFits({ keyword }: Rule, message: string): boolean {
+  return keyword.length === 0 || holdsAny(message, keyword);
+}
+
 /** Tests all that one message can decide. What depends on the rest of the run is left to `speakingAmong`. */
 export function matchRule(rule: Rule, subject: Subject): Match | null {
   const { message } = subject;
-  if (rule.keyword.length > 0 && !holdsAny(message, rule.keyword)) return null;
+  if (!keywordFits(rule, message)) return null;
   if (rule.required && !holdsAny(message.toLowerCase(), rule.required)) return null;
   const hasPatterns = (rule.pattern ?? rule.unless ?? rule.when) !== undefined;
   return rule.team && hasPatterns

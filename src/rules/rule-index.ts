@@ -1,4 +1,5 @@
 import { KeywordAutomaton } from "../scan/automaton.js";
+import { keywordFits } from "./match.js";
 import type { Rule } from "./rule.js";
 
 /** Trying each keyword on this many messages costs as much as building the automaton. */
@@ -27,10 +28,7 @@ export class RuleIndex {
   /** The specific rules that may fit a message, in their order. */
   candidatesFor(message: string): readonly Rule[] {
     const { specific } = this;
-    if (++this.asked <= MESSAGES_TO_PAY_FOR_IT) {
-      const isHeld = (keyword: string): boolean => message.includes(keyword);
-      return specific.filter(({ keyword }) => keyword.length === 0 || keyword.some(isHeld));
-    }
+    if (++this.asked <= MESSAGES_TO_PAY_FOR_IT) return specific.filter((rule) => keywordFits(rule, message));
     this.search ??= {
       automaton: new KeywordAutomaton(specific.flatMap(({ keyword }) => keyword.map((text) => ({ text, flags: 0 })))),
       owners: specific.flatMap(({ keyword }, place) => keyword.map(() => place)),

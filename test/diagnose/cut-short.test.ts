@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { diagnoseText } from "../../src/index.js";
 import { exitTable, verdictOf } from "../support/hangs.js";
-import { log, steps, traceback } from "../support/logs.js";
+import { log, prefixed, steps, traceback } from "../support/logs.js";
 
 const GLOO = "RuntimeError: [gloo/transport/tcp/pair.cc:561]";
 const LOST = `${GLOO} Connection closed by peer [10.0.0.7]:4711`;
@@ -16,7 +16,7 @@ const IN_LOSS = [
   `${TORCH}/nn/functional.py:3479 cross_entropy return torch._C._nn.cross_entropy_loss(`,
 ];
 
-const raised = (rank, error, frames) => traceback(error, frames).map((line) => `[rank${rank}]: ${line}`);
+const raised = (rank, error, frames) => prefixed(`[rank${rank}]: `, traceback(error, frames));
 const cutShort = (rank, frames) => raised(rank, "", frames).slice(0, -1);
 const ended = (...codes) => exitTable(codes.map((code, rank) => [rank, code]));
 const verdict = async (...lines) => verdictOf(await diagnoseText(log(steps(1, 5), ...lines)));

@@ -1,4 +1,4 @@
-# Time series and recommendation.
+# Time series.
 cures:
   - id: forecasting/series-too-short
     suggests: config.invalid

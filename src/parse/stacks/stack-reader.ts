@@ -145,8 +145,7 @@ export class StackReader {
     const previous = this.draft;
     const thrown = TERMINATE.exec(text)?.[1] ?? (WHAT.test(text) ? "std::exception" : null);
     const fatal = FATAL_DUMP.exec(text)?.[0];
-    const frame =
-      pythonFrame(text) ?? ipythonFrame(text) ?? (markedSource(text) && /->|❱/.test(text) ? unnamedFrame(text) : null);
+    const frame = pythonFrame(text) ?? ipythonFrame(text) ?? cutFrame(text);
     const [, type, what] = TERMINATING.exec(text) ?? [];
     if (type) {
       this.open(new StackDraft("abort", line)).raise({ type, message: `${type}: ${what}` }, line);
@@ -182,7 +181,7 @@ export class StackReader {
       this.interleaved--;
     } else if (handling === "stated" && line.number <= LINES_OF_A_QUOTE) {
       const source = [exception.lead, before()].find((each) => RAISES.test(each))?.trim();
-      if (source) draft.addFrame({ path: "?", line: null, function: "?", source });
+      if (source) draft.addFrame(unnamedFrame(source));
     }
     draft.raise(exception, line);
     // What surrounds a mention may say more than the exception does.
@@ -191,8 +190,12 @@ export class StackReader {
   }
 }
 
+function unnamedFrame(source: string, line: number | null = null): PrintedFrame {
+  return { path: "?", line, function: "?", source };
+}
+
 /** An IPython or rich traceback that was cut inside a frame. */
-function unnamedFrame(text: string): PrintedFrame {
+function cutFrame(text: string): PrintedFrame | null {
   const marked = markedSource(text);
-  return { path: "?", line: marked?.line ?? null, function: "?", source: marked?.source ?? "" };
+  return marked && /->|❱/.test(text) ? unnamedFrame(marked.source, marked.line) : null;
 }

@@ -8,6 +8,12 @@ import { filesUnder } from "./run.js";
 
 export const RECORDINGS = fileURLToPath(new URL("../../fixtures/lab", import.meta.url));
 
+/** Each file of the recording `name`, with its bytes. */
+export function recordedFiles(name: string): [file: string, bytes: Buffer][] {
+  const folder = join(RECORDINGS, name);
+  return filesUnder(folder).map((file) => [file, readFileSync(join(folder, file))]);
+}
+
 type Renames = [from: string | RegExp, to: string][];
 
 const PICKLE_START = "\x80\x02";
